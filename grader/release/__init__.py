@@ -1,0 +1,1 @@
+"""What is handed out, generated from the solutions and the checks."""

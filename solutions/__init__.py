@@ -1,0 +1,1 @@
+"""The reference solutions, for instructors only. The stubs are generated from them."""
