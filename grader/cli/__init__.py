@@ -1,0 +1,52 @@
+"""The command line. Commands import what they need when they run, so that each starts quickly."""
+
+import io
+import os
+import sys
+
+import typer
+
+from grader.course.outline import ROOT
+from grader.errors import GraderFault, UsageError
+from grader.processes import ONE_THREAD
+
+
+def make_app() -> typer.Typer:
+    from grader.cli import student
+
+    app = typer.Typer(
+        help="Learn stochastic gradient descent by writing it.",
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.add_typer(student.app)
+    # The students' kit is released without this file.
+    if (ROOT / "grader" / "cli" / "instructor.py").exists():
+        from grader.cli import instructor
+
+        app.add_typer(instructor.app)
+    return app
+
+
+def main() -> None:
+    os.environ.update(ONE_THREAD)  # the arrays are tiny, and starting threads takes time
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        make_app()(sys.argv[1:] or ["--help"], prog_name="sgdkit")
+    except UsageError as error:
+        _fail(str(error), status=2)
+    except OSError as error:
+        _fail(f"{error.filename or 'Error'}: {error.strerror or error}.", status=2)
+    except GraderFault as fault:
+        _fail(f"The grader itself failed, through no fault of the answers. {fault}", status=3)
+
+
+def _fail(message: str, status: int) -> None:
+    from grader.views.message import printable
+
+    print(printable(message), file=sys.stderr)
+    sys.exit(status)

@@ -1,0 +1,40 @@
+"""The instructors' commands."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.cli.options import Chosen, Course, Jobs, Seed, settings_for
+
+app = typer.Typer()
+
+
+@app.command()
+def verify(
+    exercises: Chosen = None,
+    path: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A solution of your own, to verify too.")
+    ] = None,
+    seed: Seed = 0,
+    jobs: Jobs = None,
+    course: Course = None,
+) -> None:
+    """Prove the checks against the reference, the stubs and the catalogue."""
+    from grader.proof import verify as proof
+    from grader.submission.folders import read_own_work
+    from grader.views.proof import print_proof
+
+    own = read_own_work(path) if path else None
+    rows = proof.verify(settings_for(course, exercises), own, seed, jobs)
+    print_proof(rows)
+    raise typer.Exit(any(row.problems for row in rows))
+
+
+@app.command()
+def stubs() -> None:
+    """Generate the stubs from the solutions, after you have changed one."""
+    from grader.release.stubs import write_stubs
+
+    written = write_stubs()
+    print("\n".join(f"Wrote {path}" for path in written) or "The stubs are current.")

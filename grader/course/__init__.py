@@ -1,0 +1,1 @@
+"""What the course consists of: its exercises, settings, checks and cases."""

@@ -1,0 +1,128 @@
+"""The case bank: cases drawn once from the checks' strategies, and kept as plain data."""
+
+import hashlib
+import subprocess
+import tempfile
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from grader.course.checks import Cases, Check, checks_in
+from grader.course.outline import EXERCISES, ROOT
+from grader.errors import GraderFault
+from grader.processes import python_command
+from grader.storage import cache_folder, write_atomically
+from grader.worker.plain import Case, decode
+
+SHIPPED = EXERCISES / "bank"
+KIT = "kit"  # the draw that students have; `grade` adds one for its seed
+
+
+class Entry(msgspec.Struct, array_like=True, frozen=True, order=True):
+    """One case. `known` is what its construction tells the verdict, and no worker gets it."""
+
+    size: tuple[int, float]
+    given: bytes
+    known: bytes
+
+    def to_case(self) -> Case:
+        return Case(**vars(decode(self.given)), known=decode(self.known))
+
+
+# The cases of one module in one draw, under the name of the first check that uses them.
+Part = dict[str, list[Entry]]
+
+
+@dataclass(frozen=True)
+class Stock:
+    """The cases of a check, smallest first, ready for the worker and for the verdict."""
+
+    given: list[bytes]
+    cases: list[Case]
+
+    @classmethod
+    def of(cls, entries: Iterable[Entry]) -> "Stock":
+        ordered = sorted(set(entries))
+        return cls([entry.given for entry in ordered], [entry.to_case() for entry in ordered])
+
+
+class Bank:
+    """The kit's cases and, given a seed, as many again that the kit lacks."""
+
+    def __init__(self, seed: int | None = None) -> None:
+        self.seed = seed
+        self._draws = [KIT] if seed is None else [KIT, f"seed{seed}"]
+        self._stocks: dict[Cases, Stock] = {}
+        self._loaded: set[str] = set()
+
+    def stock(self, check: Check) -> Stock:
+        self.load([check.exercises[0].module])
+        return self._stocks[check.cases]
+
+    def load(self, modules: Iterable[str]) -> None:
+        """Read these modules' cases, drawing those that are not on disk yet."""
+        modules = [module for module in dict.fromkeys(modules) if module not in self._loaded]
+        if not modules:
+            return
+        with ThreadPoolExecutor() as threads:
+            draws = list(threads.map(lambda draw: parts(modules, draw), self._draws))
+        for module in modules:
+            for name, cases in named_cases(module).items():
+                entries = (entry for draw in draws for entry in draw[module][name])
+                self._stocks[cases] = Stock.of(entries)
+        self._loaded.update(modules)
+
+
+def named_cases(module: str) -> dict[str, Cases]:
+    names: dict[Cases, str] = {}
+    for check in checks_in(module):
+        names.setdefault(check.cases, check.name)
+    return {name: cases for cases, name in names.items()}
+
+
+def parts(modules: list[str], draw: str) -> dict[str, Part]:
+    names = {module: file_name(module, draw) for module in modules}
+    found = {module: part for module, name in names.items() if (part := _read(name))}
+    if missing := [module for module in modules if module not in found]:
+        for module, part in _draw_in_clean_process(missing, draw).items():
+            found[module] = part
+            with suppress(OSError):  # without a cache, it is only slower
+                write_atomically(cache_folder() / names[module], msgspec.msgpack.encode(part))
+    return found
+
+
+def file_name(module: str, draw: str) -> str:
+    sources = [
+        EXERCISES / f"test_{module}.py",
+        *sorted((EXERCISES / "checking").glob("*.py")),
+        *sorted((EXERCISES / "cases").glob(f"{module}.py")),
+        ROOT / "grader" / "course" / "drawing.py",
+        ROOT / "grader" / "worker" / "plain.py",
+    ]
+    return f"{module}-{draw}-{digest(sources)}.msgpack"
+
+
+def digest(sources: Iterable[Path]) -> str:
+    texts = (source.read_text(encoding="utf-8") for source in sources)
+    return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:16]
+
+
+def _read(name: str) -> Part | None:
+    for folder in (SHIPPED, cache_folder()):
+        with suppress(OSError, msgspec.DecodeError):
+            return msgspec.msgpack.decode((folder / name).read_bytes(), type=Part)
+    return None
+
+
+def _draw_in_clean_process(modules: list[str], draw: str) -> dict[str, Part]:
+    # Hypothesis mixes in constants from whatever is imported, and leaves files where it runs.
+    with tempfile.TemporaryDirectory() as scratch:
+        command = python_command("grader.course.drawing", draw, *modules)
+        done = subprocess.run(command, capture_output=True, cwd=scratch)
+    if done.returncode:
+        raise GraderFault(f"The cases could not be drawn:\n{done.stderr.decode(errors='replace')}")
+    return msgspec.msgpack.decode(done.stdout, type=dict[str, Part])

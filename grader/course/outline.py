@@ -1,0 +1,88 @@
+"""The course's table of contents.
+
+It is read from the check files without importing them, which keeps `hint` and `--help` quick.
+"""
+
+import ast
+from dataclasses import KW_ONLY, dataclass
+from functools import cache
+from pathlib import Path
+
+from grader.errors import UsageError
+
+ROOT = Path(__file__).resolve().parents[2]
+EXERCISES = ROOT / "exercises"
+SOLUTIONS = ROOT / "solutions"
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """Declared in a check file as `NAME = Exercise("module.name", points=..., hints=(...))`."""
+
+    id: str
+    _: KW_ONLY
+    points: float
+    hints: tuple[str, ...] = ()
+
+    @property
+    def module(self) -> str:
+        return self.id.partition(".")[0]
+
+    @property
+    def name(self) -> str:
+        return self.id.partition(".")[2]
+
+
+@cache
+def all_exercises() -> tuple[Exercise, ...]:
+    """Every exercise that a check file declares, in the course's order."""
+    modules = sorted(map(_read_declarations, sorted(EXERCISES.glob("test_*.py"))), key=_position)
+    return tuple(exercise for _, exercises in modules for exercise in exercises)
+
+
+def names_by_module(exercises: tuple[Exercise, ...] | None = None) -> dict[str, list[str]]:
+    names: dict[str, list[str]] = {}
+    for exercise in all_exercises() if exercises is None else exercises:
+        names.setdefault(exercise.module, []).append(exercise.name)
+    return names
+
+
+def choose(wanted: list[str], among: tuple[Exercise, ...]) -> tuple[Exercise, ...]:
+    """The exercises that some ids, modules or bare names stand for, in the course's order."""
+    chosen: set[str] = set()
+    for word in wanted:
+        key = word.lower().removesuffix(".py")
+        found = [each.id for each in among if key in (each.id.lower(), each.module)]
+        found = found or [each.id for each in among if key == each.name.lower()]
+        if not found:
+            raise UsageError(_unknown(word, among))
+        chosen.update(found)
+    return tuple(each for each in among if each.id in chosen)
+
+
+def _unknown(word: str, among: tuple[Exercise, ...]) -> str:
+    from difflib import get_close_matches
+
+    modules = list(names_by_module(among))
+    known = [*modules, *(each.id for each in among), *(each.name for each in among)]
+    close = get_close_matches(word, known, n=1)
+    advice = f"Did you mean {close[0]}?" if close else f"The modules are {', '.join(modules)}."
+    return f"This course has no exercise or module {word!r}. {advice}"
+
+
+def _position(module: tuple[float, list[Exercise]]) -> float:
+    return module[0]
+
+
+def _read_declarations(path: Path) -> tuple[float, list[Exercise]]:
+    position, exercises = float("inf"), []
+    for statement in ast.parse(path.read_bytes(), path).body:
+        match statement:
+            case ast.Assign(targets=[ast.Name("POSITION")], value=value):
+                position = ast.literal_eval(value)
+            case ast.Assign(
+                value=ast.Call(ast.Name("Exercise"), [ast.Constant(str(id))], keywords)
+            ):
+                given = {str(word.arg): ast.literal_eval(word.value) for word in keywords}
+                exercises.append(Exercise(id, **given))
+    return position, exercises

@@ -1,0 +1,71 @@
+"""One exercise's marks, status and message, from the attempts of one trial."""
+
+from collections import defaultdict
+
+from grader.course.checks import Check, checks_of
+from grader.course.outline import Exercise
+from grader.course.symptoms import Attempt, diagnose
+from grader.judging.wording import describe
+from grader.record import CheckResult, ExerciseResult, Status
+from grader.submission.program import Program
+
+
+def score(exercise: Exercise, attempts: list[Attempt], program: Program) -> ExerciseResult:
+    """A check without attempts was not reached, and earns nothing."""
+    checks = checks_of(exercise)
+    by_check: dict[str, list[Attempt]] = defaultdict(list)
+    for attempt in attempts:
+        by_check[attempt.check].append(attempt)
+    failures = {c: next((a for a in by_check[c.name] if a.failed), None) for c in checks}
+    passed = [check for check in checks if by_check[check.name] and not failures[check]]
+    paying = passed if any(not check.side for check in passed) else []
+
+    def worth(some: list[Check]) -> float:
+        return exercise.points * sum(c.weight for c in some) / sum(c.weight for c in checks)
+
+    sources = {source.name: source for source in program.modules.values()}
+    result = ExerciseResult(
+        id=exercise.id,
+        status=_status(len(passed) == len(checks), [a for a in failures.values() if a]),
+        score=round(worth(paying), 2),
+        max_score=exercise.points,
+        printed=next((attempt.printed[:1000] for attempt in attempts if attempt.printed), ""),
+        checks=[
+            CheckResult(
+                name=check.name,
+                law=check.law,
+                passed=check in passed,
+                score=round(worth([check]), 3) if check in paying else 0,
+                max_score=round(worth([check]), 3),
+                failure=describe(failure, sources) if failure else None,
+            )
+            for check, failure in failures.items()
+        ],
+    )
+    if result.status == "passed":
+        result.score = exercise.points
+    elif is_untouched(exercise, attempts, program):
+        return without_trial(exercise, "not_started", None)
+    elif symptom := diagnose(exercise, attempts):
+        result.symptom, result.diagnosis = symptom.name, symptom.diagnosis
+    return result
+
+
+def without_trial(exercise: Exercise, status: Status, message: str | None) -> ExerciseResult:
+    result = score(exercise, [], Program({}))
+    result.status, result.message = status, message
+    return result
+
+
+def is_untouched(exercise: Exercise, attempts: list[Attempt], program: Program) -> bool:
+    """Whether nothing works yet because all that was tried is still a stub."""
+    definitions = program.definitions(exercise)
+    if not (attempts and definitions and definitions[-1].statement.unwritten):
+        return False
+    return all(each.raised and each.raised.kind == "NotImplementedError" for each in attempts)
+
+
+def _status(all_passed: bool, first_failures: list[Attempt]) -> Status:
+    if all_passed:
+        return "passed"
+    return "error" if first_failures and first_failures[0].raised else "failed"

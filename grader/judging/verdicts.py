@@ -1,0 +1,61 @@
+"""Applies a check's verdict to the outcomes of its trial."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from grader.course.checks import Case, Check, Mismatch
+from grader.course.symptoms import Attempt
+from grader.worker.plain import decode
+from grader.worker.protocol import Outcome, Raised
+
+UNREADABLE = "The result has a form that this check cannot read."
+
+
+class Unreadable(Mismatch):
+    """The verdict itself raised. Most likely the result is odd, but the check may be at fault."""
+
+
+@dataclass(frozen=True)
+class Group:
+    """Checks of one exercise that share their cases and their trial."""
+
+    checks: list[Check]
+
+    @classmethod
+    def all_of(cls, checks: list[Check]) -> list["Group"]:
+        groups: dict[object, Group] = {}
+        for check in checks:
+            groups.setdefault((check.cases, check.trial), cls([])).checks.append(check)
+        return list(groups.values())
+
+    def judge(self, cases: Sequence[Case], outcomes: Sequence[Outcome]) -> list[Attempt]:
+        attempts = []
+        with np.errstate(all="ignore"):
+            for case, outcome in zip(cases, outcomes, strict=True):
+                seen, raised = None, outcome.raised
+                try:
+                    seen = decode(outcome.seen)
+                except (ValueError, TypeError, RecursionError):
+                    raised = Raised("ValueError", UNREADABLE)
+                for check in self.checks:
+                    mismatch = None if raised else _mismatch(check, case, seen)
+                    attempts.append(
+                        Attempt(check.name, case, seen, raised, mismatch, outcome.printed)
+                    )
+        return attempts
+
+
+def _mismatch(check: Check, case: Case, seen: object) -> Mismatch | None:
+    try:
+        check.verdict(case, seen)
+    except Mismatch as mismatch:
+        return mismatch.with_traceback(None)
+    except AssertionError as error:
+        # Under pytest an assertion explains itself at length, which it does nowhere else.
+        problem = str(error).partition("\n")[0]
+        return Mismatch("" if problem.startswith("assert ") else problem)
+    except Exception as error:
+        return Unreadable(UNREADABLE, what=f"{type(error).__name__}: {error}")
+    return None

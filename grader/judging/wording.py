@@ -1,0 +1,91 @@
+"""Puts a failed attempt into words and readable numbers."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from grader.course.checks import Case
+from grader.course.symptoms import Attempt
+from grader.record import Failure
+from grader.submission.source import Source
+from grader.worker.protocol import Raised
+
+VALUE_WIDTH = 68
+_INPUT_WIDTH = 200
+
+
+def describe(attempt: Attempt, sources: Mapping[str, Source]) -> Failure:
+    """`sources` holds the student's files by the names that they were compiled under."""
+    given = [
+        f"{name} = {show(value, width=_INPUT_WIDTH)}"
+        for name, value in vars(attempt.case).items()
+        if name != "known"
+    ]
+    failure = Failure(given=given, printed=attempt.printed[:1000])
+    if raised := attempt.raised:
+        failure.problem = explain(raised)
+        if raised.line and (source := sources.get(raised.file or "")):
+            failure.where, failure.line = source.locate(raised.line), source.line(raised.line)[:200]
+    elif mismatch := attempt.mismatch:
+        failure.problem = mismatch.problem[:500]
+        if mismatch.expected is not None:
+            place, failure.expected, failure.actual = _contrast(mismatch.expected, mismatch.actual)
+            failure.problem += place
+    return failure
+
+
+def explain(raised: Raised) -> str:
+    if raised.kind == "NotImplementedError":
+        return "NotImplementedError: this part is not written yet, or the stub's line is left in."
+    if raised.kind == "SystemExit":
+        return "SystemExit: the answer calls sys.exit() or exit(), which ends the program."
+    if raised.kind == "RecursionError":
+        return "RecursionError: endless recursion. A function keeps calling itself."
+    text = " ".join(raised.text[:500].split())
+    return f"{raised.kind[:80]}: {text}" if text else raised.kind[:80]
+
+
+def show(value: Any, digits: int = 4, width: int = VALUE_WIDTH) -> str:
+    text = _show(value, digits, width)
+    return text if len(text) <= width else text[: width - 4].rpartition(" ")[0] + " ..."
+
+
+def _show(value: Any, digits: int, width: int) -> str:
+    if isinstance(value, np.ndarray | np.generic):
+        value = np.asarray(value)[:width].tolist() if value.ndim else value.item()
+    if isinstance(value, Case):
+        value = vars(value)
+    if isinstance(value, float):
+        text = f"{value + 0.0:.{digits}g}"
+        return f"{text}." if text.lstrip("-").isdigit() else text  # as NumPy tells 2. from 2
+    if isinstance(value, dict):
+        pairs = (f"{key}: {_show(item, digits, width)}" for key, item in value.items())
+        return "{" + ", ".join(pairs) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(_show(item, digits, width) for item in value[:width]) + "]"
+    return repr(value)
+
+
+def _contrast(expected: Any, actual: Any) -> tuple[str, str, str]:
+    """Both values, with as many digits as it takes to differ. Of long ones, the first gap."""
+    place: list[int] = []
+    while _same_shape(expected, actual) and len(show(expected, width=999)) > VALUE_WIDTH:
+        if expected.dtype.kind == "U" or actual.dtype.kind == "U":
+            differs = expected.astype(str) != actual.astype(str)
+        else:
+            differs = ~np.isclose(actual, expected, rtol=1e-9, atol=1e-12)
+        place.append(int(np.argmax(differs.reshape(len(expected), -1).any(axis=1))))
+        expected, actual = expected[place[-1]], actual[place[-1]]
+    digits = next((d for d in (4, 7, 10, 13) if show(expected, d) != show(actual, d)), 4)
+    where = f" The first difference is at {place}." if place else ""
+    return where, _plain(expected, digits), _plain(actual, digits)
+
+
+def _plain(value: Any, digits: int) -> str:
+    return value[:VALUE_WIDTH] if type(value) is str else show(value, digits)
+
+
+def _same_shape(expected: Any, actual: Any) -> bool:
+    arrays = isinstance(expected, np.ndarray) and isinstance(actual, np.ndarray)
+    return arrays and expected.ndim > 0 and expected.shape == actual.shape

@@ -1,0 +1,1 @@
+"""The instructor's proof that the checks are fair and sharp."""

@@ -1,0 +1,114 @@
+"""The catalogue of wrong answers and unusual right ones, each written as a change to a solution."""
+
+import ast
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from textwrap import dedent
+
+import msgspec
+
+from grader.course.outline import SOLUTIONS, Exercise, names_by_module
+from grader.errors import UsageError
+from grader.judging.marking import reference_submission
+from grader.release.markers import Region, fill
+from grader.submission.source import Source, Submission
+
+
+class Entry(msgspec.Struct, forbid_unknown_fields=True):
+    name: str
+    diagnosis: str | None = None  # the name of the symptom that a wrong answer must get
+    body: str | dict[str, str] = {}  # new code for the marked region, or for each named method's
+    edit: dict[str, str] = {}  # then each of these texts is replaced, outside the docstrings
+    before: str = ""  # goes above the definition
+
+
+class _Entries(msgspec.Struct, forbid_unknown_fields=True):
+    wrong: list[Entry] = []
+    right: list[Entry] = []
+
+
+@dataclass(frozen=True)
+class Answer:
+    exercise: Exercise
+    entry: Entry
+    is_right: bool
+
+    @property
+    def title(self) -> str:
+        return f'{self.exercise.id}, "{self.entry.name}"'
+
+    def submission(self) -> Submission:
+        """The reference with this answer in it."""
+        modules = reference_submission().modules
+        source = modules[self.exercise.module]
+        return Submission(
+            {**modules, self.exercise.module: Source(source.name, self.put_in(source.text))}
+        )
+
+    def put_in(self, module_text: str) -> str:
+        lines = fill(module_text, self._body_for).split("\n")
+        node = _definition(self.exercise, "\n".join(lines))
+        for inner in ast.walk(node):
+            if isinstance(inner, ast.FunctionDef | ast.ClassDef) and ast.get_docstring(inner):
+                docstring = inner.body[0]
+                for number in range(docstring.lineno - 1, docstring.end_lineno or 0):
+                    lines[number] = ""
+        text = "\n".join(lines[node.lineno - 1 : node.end_lineno])
+        for old, new in self.entry.edit.items():
+            if text.count(old) != 1:
+                raise UsageError(f"{self.title}: {old!r} occurs {text.count(old)} times, not once.")
+            text = text.replace(old, new)
+        lines[node.lineno - 1 : node.end_lineno] = [dedent(self.entry.before), text]
+        return "\n".join(lines)
+
+    def _body_for(self, region: Region) -> str | None:
+        body = self.entry.body
+        if region.definition != self.exercise.name:
+            return None
+        if isinstance(body, dict):
+            return body.get(region.function or "")
+        return None if region.function in (None, "__init__") else body
+
+
+def answers_to(exercise: Exercise) -> list[Answer]:
+    entries = _read(exercise.module).get(exercise.name, _Entries())
+    wrong = [Answer(exercise, entry, is_right=False) for entry in entries.wrong]
+    return wrong + [Answer(exercise, entry, is_right=True) for entry in entries.right]
+
+
+def empty_answers_to(exercise: Exercise) -> Iterator[Answer]:
+    """Answers that return a constant or an argument."""
+    node = _definition(exercise, reference_submission().modules[exercise.module].text)
+    functions = [node] if isinstance(node, ast.FunctionDef) else node.body
+    arguments = {
+        function.name: [argument.arg for argument in function.args.args]
+        for function in functions
+        if isinstance(function, ast.FunctionDef) and function.name != "__init__"
+    }
+    for constant in ("None", "0", "1", "[]"):
+        yield Answer(exercise, Entry(f"returns {constant}", body=f"return {constant}"), False)
+    for place in range(max(map(len, arguments.values()), default=0)):
+        body = {name: f"return {each[place % len(each)]}" for name, each in arguments.items()}
+        yield Answer(exercise, Entry(f"returns argument {place + 1}", body=body), False)
+
+
+def _definition(exercise: Exercise, module_text: str) -> ast.FunctionDef | ast.ClassDef:
+    for node in ast.parse(module_text).body:
+        if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name == exercise.name:
+            return node
+    raise UsageError(f"solutions/{exercise.module}.py does not define {exercise.name}.")
+
+
+@cache
+def _read(module: str) -> dict[str, _Entries]:
+    path = SOLUTIONS / "catalogue" / f"{module}.toml"
+    try:
+        table = tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+        entries = msgspec.convert(table, dict[str, _Entries])
+    except ValueError as error:
+        raise UsageError(f"{path}: {error}") from None
+    for name in entries.keys() - set(names_by_module()[module]):
+        raise UsageError(f"{path}: there is no exercise {name!r}.")
+    return entries

@@ -1,0 +1,139 @@
+"""Tries the reference, the stubs and the whole catalogue, and lists what is not as it should be."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from grader.course.checks import checks_of
+from grader.course.outline import Exercise, names_by_module
+from grader.course.settings import Settings
+from grader.judging.marking import Marker, reference_submission
+from grader.judging.pool import Setup, run_jobs
+from grader.proof.catalogue import Answer, answers_to, empty_answers_to
+from grader.record import ExerciseResult
+from grader.release.stubs import stale_stubs, stub_of
+from grader.submission.source import Source, Submission
+from grader.views.message import account
+
+
+@dataclass
+class Row:
+    """What was proven of one exercise."""
+
+    exercise: Exercise
+    wrong: int = 0
+    caught: int = 0
+    diagnosed: int = 0
+    right: int = 0
+    accepted: int = 0
+    checks: int = 0
+    checks_failed: set[str] = field(default_factory=set)
+    problems: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Whole:
+    """A whole submission, which must pass everything or earn nothing."""
+
+    title: str
+    submission: Submission
+    is_right: bool
+
+
+@dataclass(frozen=True)
+class _Empty:
+    answer: Answer
+
+
+def verify(
+    settings: Settings, own: Submission | None = None, seed: int = 0, jobs: int | None = None
+) -> list[Row]:
+    rows = {each.id: Row(each, checks=len(checks_of(each))) for each in settings.exercises}
+    # An exercise that counts for nothing must still show a loss of marks.
+    scored = tuple(replace(each, points=each.points or 1) for each in settings.exercises)
+    setup = Setup(replace(settings, exercises=scored), seed, remember=True)
+    for job, results in run_jobs(_mark, _jobs(scored, own), setup, jobs):
+        if isinstance(job, _Whole):
+            for result in results:
+                rows[result.id].problems += _whole_problems(job, result)
+        elif isinstance(job, _Empty):
+            if results[0].score:
+                problem = f"{job.answer.title} earns points. Mark a check `side`, or sharpen it."
+                rows[results[0].id].problems.append(problem)
+        else:
+            _enter(rows[job.exercise.id], job, results)
+    for row in rows.values():
+        row.problems += _idle_checks(row)
+    for path in stale_stubs():
+        for row in [row for row in rows.values() if row.exercise.module == path.stem][:1]:
+            row.problems.append(f"exercises/{path.name} is not the current stub: run sgdkit stubs.")
+    return list(rows.values())
+
+
+def _jobs(
+    exercises: tuple[Exercise, ...], own: Submission | None
+) -> Iterator[_Whole | _Empty | Answer]:
+    stubs = {name: Source(f"{name}.py", stub_of(name)) for name in names_by_module()}
+    yield _Whole("The reference", reference_submission(), is_right=True)
+    yield _Whole("The stub", Submission(stubs), is_right=False)
+    if own:
+        yield _Whole("Your solution", own, is_right=True)
+    for exercise in exercises:
+        yield from answers_to(exercise)
+        yield from map(_Empty, empty_answers_to(exercise))
+
+
+def _mark(marker: Marker, job: _Whole | _Empty | Answer) -> list[ExerciseResult]:
+    if isinstance(job, _Whole):
+        return marker.mark(job.submission, "").exercises
+    if isinstance(job, _Empty):
+        return marker.mark(job.answer.submission(), "", (job.answer.exercise,)).exercises
+    return marker.mark(job.submission(), "").exercises
+
+
+def _whole_problems(job: _Whole, result: ExerciseResult) -> list[str]:
+    if job.is_right and result.status != "passed":
+        return [_with_account(f"{job.title} does not pass:", result)]
+    if not job.is_right and result.status != "not_started":
+        return [_with_account(f"{job.title} should be 'not started':", result)]
+    return []
+
+
+def _enter(row: Row, answer: Answer, results: list[ExerciseResult]) -> None:
+    [own] = [result for result in results if result.id == answer.exercise.id]
+    for other in results:
+        if other is not own and other.status != "passed":
+            row.problems.append(_with_account(f"{answer.title} costs another exercise:", other))
+    if answer.is_right:
+        row.right += 1
+        row.accepted += own.status == "passed"
+        if own.status != "passed":
+            row.problems.append(_with_account(f"{answer.title} is right, but is refused:", own))
+        return
+    row.wrong += 1
+    row.caught += own.score < own.max_score
+    row.diagnosed += own.symptom is not None
+    row.checks_failed.update(check.name for check in own.checks if check.failure)
+    if own.score >= own.max_score:
+        row.problems.append(f"{answer.title} is wrong, but passes. Add a case or a check.")
+    elif own.symptom != answer.entry.diagnosis:
+        declared = answer.entry.diagnosis or "none"
+        problem = (
+            f"{answer.title} should get the diagnosis {declared}, not {own.symptom or 'none'}:"
+        )
+        row.problems.append(_with_account(problem, own))
+
+
+def _idle_checks(row: Row) -> list[str]:
+    if not row.checks:
+        return [f"{row.exercise.id} has no check."]
+    if not row.wrong:
+        return []  # a new exercise: the stub and the empty answers have shown that it can fail
+    return [
+        f"No wrong answer to {row.exercise.id} fails {check.name}. Add one, or drop the check."
+        for check in checks_of(row.exercise)
+        if check.name not in row.checks_failed
+    ]
+
+
+def _with_account(problem: str, result: ExerciseResult) -> str:
+    return "\n".join([problem, *(f"  {line}" for line in account(result)[:-1] or account(result))])

@@ -1,0 +1,93 @@
+"""The result record: all that is known of one student's marks. Every view reads this."""
+
+from typing import Literal
+
+import msgspec
+
+FORMAT = 1
+
+Status = Literal["passed", "failed", "not_started", "blocked", "error", "timeout"]
+
+
+class Failure(msgspec.Struct, kw_only=True):
+    """The smallest case that broke a check, already put into words."""
+
+    given: list[str] = []
+    problem: str = ""
+    expected: str | None = None
+    actual: str | None = None
+    where: str | None = None
+    line: str | None = None
+    printed: str = ""
+
+
+class CheckResult(msgspec.Struct, kw_only=True):
+    name: str
+    law: str
+    passed: bool
+    score: float
+    max_score: float
+    failure: Failure | None = None
+
+
+class ExerciseResult(msgspec.Struct, kw_only=True):
+    id: str
+    status: Status
+    score: float
+    max_score: float
+    diagnosis: str | None = None
+    symptom: str | None = None  # the diagnosis's short, stable name
+    message: str | None = None  # what concerns the whole exercise, such as a time-out
+    blocked_by: list[str] = []
+    retried_with: list[str] = []  # earlier exercises that the reference stood in for
+    printed: str = ""
+    checks: list[CheckResult] = []
+
+    @property
+    def first_failed(self) -> CheckResult | None:
+        """The check to show: the first with a failing case, or else the first not passed."""
+        failed = [check for check in self.checks if not check.passed]
+        return next((check for check in failed if check.failure), next(iter(failed), None))
+
+
+class Origin(msgspec.Struct, kw_only=True, frozen=True):
+    """What the download says about a hand-in."""
+
+    platform: Literal["plain", "canvas", "moodle", "blackboard", "brightspace", "nbgrader"] = (
+        "plain"
+    )
+    name: str | None = None
+    user_id: str | None = None
+    submitted_at: str | None = None  # ISO 8601, in the download's own time zone
+    late: bool | None = None
+
+
+class Adjustment(msgspec.Struct, kw_only=True, frozen=True):
+    """Points that the instructor added or took away."""
+
+    points: float
+    reason: str
+
+
+class Record(msgspec.Struct, kw_only=True):
+    format: int = FORMAT
+    student: str
+    seed: int = 0
+    score: float | None  # with adjustments; None if a fault of the grader's left it ungraded
+    max_score: float
+    exercises: list[ExerciseResult] = []
+    adjustments: list[Adjustment] = []
+    notes: list[str] = []  # for the student
+    flags: list[str] = []  # why the instructor should look at this hand-in
+    files: dict[str, str] = {}  # module -> the file that was graded
+    origin: Origin = Origin()
+    guarantees: list[str] = []  # what the confinement ensured
+    fingerprint: str = ""  # of the hand-in, the checks and the settings
+
+
+def to_json(record: Record) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(record), indent=1) + b"\n"
+
+
+def from_json(data: bytes) -> Record:
+    return msgspec.json.decode(data, type=Record)

@@ -1,0 +1,116 @@
+"""One request to one worker. Whatever comes back is data that the answer may have made up."""
+
+import signal
+import threading
+from dataclasses import dataclass, field
+from typing import IO
+
+import msgspec
+
+from grader.course.settings import Limits
+from grader.errors import GraderFault
+from grader.running.launchers import Launcher
+from grader.running.watchdog import Breach, Watchdog
+from grader.worker import protocol
+from grader.worker.protocol import Done, Loaded, Outcome, Ready, Request, Running, Tried
+
+_WINDOWS_CRASHES = {0xC0000005: "a segmentation fault", 0xC00000FD: "a stack overflow"}
+
+
+class Interrupted(Exception):
+    """The caller asked for the trial to be given up."""
+
+
+@dataclass(frozen=True)
+class Ending:
+    """Why a worker did not finish."""
+
+    timed_out: bool
+    cause: str  # completes "The answer ..."
+
+
+@dataclass
+class Run:
+    loaded: Loaded | None = None
+    last_step: int | None = None
+    outcomes: list[list[Outcome]] = field(default_factory=list)  # of the probes that finished
+    done: Done | None = None
+    garbled: bool = False
+    ending: Ending | None = None
+
+
+def converse(launcher: Launcher, request: Request, interrupt: threading.Event) -> Run:
+    """A failure to launch is the grader's own, so it is tried once more and then reported."""
+    try:
+        return _converse(launcher, request, interrupt)
+    except (OSError, EOFError, ValueError):
+        launcher.close()
+    try:
+        return _converse(launcher, request, interrupt)
+    except (OSError, EOFError, ValueError) as error:
+        complaint = launcher.close().rpartition("\n")[2]
+        raise GraderFault(f"No worker could be started: {complaint or repr(error)}") from error
+
+
+def _converse(launcher: Launcher, request: Request, interrupt: threading.Event) -> Run:
+    requests, replies = launcher.acquire()
+    ready = msgspec.msgpack.decode(protocol.receive(replies), type=Ready)
+    run = Run()
+    try:
+        with Watchdog(ready.pid, launcher.limits, launcher.scratch, interrupt) as watchdog:
+            protocol.send(requests, request)
+            _collect(replies, request, run)
+    finally:
+        status = launcher.release(reusable=run.done is not None and not run.done.tainted)
+    if watchdog.breach == "interrupted":
+        raise Interrupted
+    if not run.done or run.done.out_of_memory:
+        run.ending = _ending(run, watchdog.breach, status, launcher.limits)
+    return run
+
+
+def _collect(replies: IO[bytes], request: Request, run: Run) -> None:
+    awaited = [len(probe.cases) for probe in reversed(request.probes)]
+    try:
+        while not (run.done or run.garbled):
+            match protocol.REPLIES.decode(protocol.receive(replies)):
+                case Running(step):
+                    run.last_step = step
+                case Loaded() as loaded if not run.loaded:
+                    run.loaded = loaded
+                case Tried(outcomes) if run.loaded and awaited[-1:] == [len(outcomes)]:
+                    awaited.pop()
+                    run.outcomes.append(outcomes)
+                case Done() as done if run.loaded:
+                    run.done = done
+                case _:
+                    run.garbled = True
+    except (EOFError, OSError):
+        pass  # the worker is gone, and its exit status says why
+    except (ValueError, RecursionError):
+        run.garbled = True
+
+
+def _ending(run: Run, breach: Breach | None, status: int | None, limits: Limits) -> Ending:
+    if breach == "cpu" or status == -getattr(signal, "SIGXCPU", 0.5):
+        seconds = f"{limits.cpu_seconds:g} seconds"
+        return Ending(True, f"was stopped after {seconds} of computing. Is there an endless loop?")
+    if breach == "waiting":
+        return Ending(True, "was stopped because it slept or waited for too long.")
+    if breach == "memory" or run.done:
+        cause = f"used more than {limits.memory_mb:g} MB of memory. Does a list grow without end?"
+    elif breach:
+        cause = f"was stopped because it made too many {breach}."
+    elif run.garbled:
+        cause = "gave a result that is far too large, or wrote into the grader's channel."
+    elif status is not None and (status < 0 or status in _WINDOWS_CRASHES):
+        cause = f"crashed Python with {_crash(status)}."
+    else:
+        cause = f"made Python exit at once with status {status}, as os._exit() does."
+    return Ending(False, cause)
+
+
+def _crash(status: int) -> str:
+    if status == -signal.SIGSEGV:
+        return "a segmentation fault"
+    return _WINDOWS_CRASHES.get(status) or f"the signal {-status} ({signal.strsignal(-status)})"

@@ -1,0 +1,78 @@
+"""Ends a worker that passes a limit. It works alike on every system, and needs no signal."""
+
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal, Self
+
+import psutil
+
+from grader.course.settings import Limits
+from grader.worker.scratch import is_overfull
+
+TICK = 0.05
+MAX_THREADS = 64
+# A worker that neither computes nor plainly sleeps is given this many times its CPU limit.
+WALL_FACTOR = 20
+
+Breach = Literal["cpu", "waiting", "memory", "files", "threads", "interrupted"]
+
+
+class Watchdog:
+    """Only CPU time and time asleep count, so a busy machine changes nothing."""
+
+    def __init__(self, pid: int, limits: Limits, scratch: Path, interrupt: threading.Event) -> None:
+        self.breach: Breach | None = None
+        self._pid, self._limits, self._scratch, self._interrupt = pid, limits, scratch, interrupt
+        self._finished = threading.Event()
+        self._thread = threading.Thread(target=self._watch, daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._finished.set()
+        self._thread.join()
+
+    def _watch(self) -> None:
+        # Most trials are over by the first tick, and cost no measurement at all.
+        if not self._finished.wait(TICK):
+            with suppress(psutil.Error):
+                self.breach = self._await_breach(psutil.Process(self._pid))
+            if self.breach:
+                kill_tree(self._pid)
+
+    def _await_breach(self, worker: psutil.Process) -> Breach | None:
+        seconds = self._limits.cpu_seconds
+        start = before = _cpu_seconds(worker)
+        ticks = asleep = 0
+        while not self._finished.wait(TICK):
+            now = _cpu_seconds(worker)
+            ticks += 1
+            asleep += now - before < TICK / 4 and worker.status() == psutil.STATUS_SLEEPING
+            before = now
+            breaches: dict[Breach, bool] = {
+                "interrupted": self._interrupt.is_set(),
+                "cpu": now - start > seconds,
+                "waiting": asleep * TICK > seconds or ticks * TICK > WALL_FACTOR * seconds,
+                "memory": worker.memory_info().rss > (self._limits.memory_mb + 100) * 2**20,
+                "files": is_overfull(self._scratch),
+                "threads": worker.num_threads() > MAX_THREADS,
+            }
+            if any(breaches.values()):
+                return next(breach for breach, happened in breaches.items() if happened)
+        return None
+
+
+def kill_tree(pid: int) -> None:
+    with suppress(psutil.Error):
+        root = psutil.Process(pid)
+        for process in (*root.children(recursive=True), root):
+            with suppress(psutil.Error):
+                process.kill()
+
+
+def _cpu_seconds(process: psutil.Process) -> float:
+    times = process.cpu_times()
+    return times.user + times.system

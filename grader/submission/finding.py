@@ -1,0 +1,143 @@
+"""Finds the answers among a student's files, by what the files define and not only by name."""
+
+import io
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from grader.course.outline import names_by_module
+from grader.submission.notebooks import read_notebook
+from grader.submission.program import exercise_names
+from grader.submission.source import Source, Submission
+from grader.submission.statements import Statement, statements_of
+from grader.worker.loader import is_provided
+
+MAX_CODE_CHARACTERS = 500_000
+_CODE_SUFFIX = re.compile(r"\.(py|ipynb)(?:\.(?:txt|py|json))?$", re.IGNORECASE)
+_COPY_SUFFIX = re.compile(
+    r"(?:-[0-9a-f]{8}-[0-9a-f-]{27}|[ _-]{0,3}(?:\(\d+\)|copy\d*)|[ _-]\d+){1,4}$", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class File:
+    path: str  # inside the hand-in, with forward slashes
+    data: bytes
+
+
+def may_hold_answers(path: str) -> bool:
+    """Whether a file is worth reading. Checks and pytest's hooks never are."""
+    name = PurePosixPath(path).name.lower()
+    return bool(_CODE_SUFFIX.search(name)) and not name.startswith(("test_", "conftest.", "._"))
+
+
+def find_answers(files: Iterable[File]) -> Submission:
+    submission = Submission({})
+    sources = []
+    for file in sorted(files, key=lambda file: file.path):
+        try:
+            if may_hold_answers(file.path):
+                sources.append(_read(file))
+        except ValueError as error:
+            _flag(submission, f"{file.path} could not be read: {error}.")
+    for module, names in names_by_module().items():
+        if source := _choose(module, names, sources, submission):
+            submission.modules[module] = source
+    _add_helpers(submission, sources)
+    return submission
+
+
+def _read(file: File) -> Source:
+    text = io.TextIOWrapper(io.BytesIO(file.data), "utf-8-sig", errors="replace").read()
+    if ".ipynb" in PurePosixPath(file.path).name.lower():
+        if not text.strip():
+            raise ValueError("it is empty")
+        source = read_notebook(file.path, text, exercise_names())
+    else:
+        source = Source(file.path, text)
+    if len(source.text) > MAX_CODE_CHARACTERS:
+        raise ValueError(f"it has more than {MAX_CODE_CHARACTERS:,} characters of code")
+    return source
+
+
+def _choose(
+    module: str, names: list[str], sources: list[Source], submission: Submission
+) -> Source | None:
+    defines = re.compile(rf"^[ \t]*(?:def|class)[ \t]+(?:{'|'.join(names)})\b", re.MULTILINE)
+    candidates = [each for each in sources if _stem(each) == module or defines.search(each.text)]
+    if not candidates:
+        return None
+    work = {source: _work_in(source, names) for source in candidates}
+    best = max(candidates, key=lambda each: (*_progress(each, names), *_name_rank(each, module)))
+    if not any(statement.binds.intersection(names) for statement in _statements(best)):
+        state = "defines none of its exercises" if best.text.strip() else "is empty"
+        _flag(submission, f"{best.name} {state}.")
+    rivals = [
+        source.name
+        for source in candidates
+        if not work[source].items() <= work[best].items()
+        and _stem(source) not in names_by_module().keys() - {module}
+    ]
+    if rivals:
+        _flag(
+            submission,
+            f"{best.name} was graded, and not {', '.join(rivals)}. The copy with the most answers "
+            "counts, then one named after the module, then the highest copy number.",
+        )
+    return best
+
+
+def _progress(source: Source, names: list[str]) -> tuple[int, int]:
+    """How many answers are complete, and how many functions are written in the others."""
+    partly = [each for each in _statements(source) if each.unwritten and each.binds & set(names)]
+    return len(_work_in(source, names)), sum(each.written for each in partly)
+
+
+def _work_in(source: Source, names: list[str]) -> dict[str, str]:
+    """The text of each answer in which no stub is left."""
+    work = {}
+    for statement in _statements(source):
+        for name in statement.binds.intersection(names):
+            text = "\n".join(source.lines[statement.first_line - 1 : statement.last_line])
+            if statement.kind != "definition" or not statement.unwritten:
+                work[name] = text
+    return work
+
+
+def _name_rank(source: Source, module: str) -> tuple[bool, list[int], int]:
+    path = PurePosixPath(source.name)
+    copy = _COPY_SUFFIX.search(_CODE_SUFFIX.sub("", path.name))
+    numbers = [int(digits[:9]) for digits in re.findall(r"\d+", copy[0])] if copy else []
+    return _stem(source) == module, numbers, -len(path.parts)
+
+
+def _add_helpers(submission: Submission, sources: list[Source]) -> None:
+    """Add the student's own modules that the answers import, the nearest of each name."""
+    pending = list(submission.modules.values())
+    others = [each for each in sources if each not in pending]
+    while pending and others:
+        user = pending.pop()
+        folder = PurePosixPath(user.name).parent
+        imports = " ".join(re.findall(r"^[ \t]*((?:from|import) .*)", user.text, re.MULTILINE))
+        words = set(re.findall(r"\w+", imports))
+        for source in sorted(others, key=lambda each: PurePosixPath(each.name).parent != folder):
+            for name in words - submission.modules.keys():
+                if _stem(source) == name.lower() and not is_provided(name):
+                    submission.modules[name] = source
+                    pending.append(source)
+
+
+def _stem(source: Source) -> str:
+    """`Learning Rates (1).py.txt` becomes `learning_rates`."""
+    name = _COPY_SUFFIX.sub("", _CODE_SUFFIX.sub("", PurePosixPath(source.name).name))
+    return re.sub(r"[ -]", "_", name.lower())
+
+
+def _statements(source: Source) -> tuple[Statement, ...]:
+    return statements_of(source, exercise_names())
+
+
+def _flag(submission: Submission, message: str) -> None:
+    submission.notes.append(message)
+    submission.flags.append(message)

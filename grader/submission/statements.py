@@ -1,0 +1,179 @@
+"""A source's top-level statements, compiled one by one, with the names that each binds and uses."""
+
+import __future__
+
+import ast
+import copy
+import marshal
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from types import CodeType
+from typing import Literal
+
+from grader.submission.parsing import UNPARSABLE, Broken, parse
+from grader.submission.source import Source
+
+_Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+_LOOKS_NAMES_UP = {"globals", "eval", "exec", "getattr", "vars"}
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    kind: Literal["definition", "import", "declaration", "code"]  # a declaration does nothing much
+    first_line: int
+    last_line: int
+    code: bytes
+    binds: frozenset[str]
+    uses: frozenset[str] = frozenset()
+    stores_into: frozenset[str] = frozenset()  # as in `table[0] = 1` or `Model.fit = fit`
+    passes_on: frozenset[str] = frozenset()  # as in `table.append(1)` or `fill(table)`
+    package: str | None = None  # that an import names
+    unwritten: int = 0  # how many of a definition's functions are still stubs
+    written: int = 0
+    broken: Broken | None = None
+
+
+@lru_cache(maxsize=64)
+def statements_of(source: Source, exercise_names: frozenset[str]) -> tuple[Statement, ...]:
+    has_inner_imports = bool(re.search(r"^[ \t]+(?:import|from) ", source.text, re.MULTILINE))
+    statements = []
+    with warnings.catch_warnings(action="ignore"):
+        for node in parse(source, exercise_names):
+            if isinstance(node, Broken):
+                statements.append(_broken(node))
+                continue
+            try:
+                if has_inner_imports and isinstance(node, _Definition):
+                    _drop_unused_imports(node)
+                statements += [_compiled(part, source.name) for part in _one_per_name(node)]
+            except UNPARSABLE as error:
+                name = node.name if isinstance(node, _Definition) else None
+                statements.append(_broken(Broken.of(error, node.lineno, name)))
+    return tuple(_without_lesser_copies(statements, exercise_names))
+
+
+def _one_per_name(node: ast.stmt) -> Iterator[ast.stmt]:
+    """Split `import a, b`, so that a name that is missing does not take the others with it."""
+    if not isinstance(node, ast.Import | ast.ImportFrom):
+        yield node
+    elif getattr(node, "module", None) != "__future__":
+        for alias in node.names:
+            part = copy.copy(node)
+            part.names = [alias]
+            yield part
+
+
+def _compiled(node: ast.stmt, file: str) -> Statement:
+    # Annotations are left unevaluated: no mark should hang on one.
+    flags = __future__.annotations.compiler_flag
+    code = compile(ast.Module([node], []), file, "exec", flags, dont_inherit=True, optimize=0)
+    first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+    place = first, node.end_lineno or node.lineno, marshal.dumps(code)
+    uses = _names_in(code)
+    if isinstance(node, _Definition):
+        members = node.body if isinstance(node, ast.ClassDef) else [node]
+        functions = [each for each in members if isinstance(each, ast.FunctionDef)]
+        unwritten = sum(map(_is_stub, functions))
+        return Statement(
+            "definition",
+            *place,
+            binds=frozenset([node.name]),
+            uses=uses,
+            unwritten=unwritten,
+            written=len(functions) - unwritten,
+        )
+    if isinstance(node, ast.Import | ast.ImportFrom):
+        binds = frozenset([_bound_by(node.names[0])])
+        path = node.names[0].name if isinstance(node, ast.Import) else node.module or ""
+        package = None if getattr(node, "level", 0) else path.partition(".")[0]
+        return Statement("import", *place, binds=binds, uses=uses, package=package)
+    binds, stores_into, passes_on = _effects(node)
+    plain = isinstance(getattr(node, "value", None), ast.Constant | ast.Subscript | ast.Name)
+    kind: Literal["declaration", "code"] = "declaration" if plain else "code"
+    return Statement(kind, *place, binds, uses, stores_into, passes_on)
+
+
+def _broken(broken: Broken) -> Statement:
+    code = marshal.dumps(compile("raise SyntaxError", "", "exec"))
+    binds = frozenset([broken.name] if broken.name else [])
+    return Statement(
+        "definition", broken.first_line, broken.error_line, code, binds, written=1, broken=broken
+    )
+
+
+def _names_in(code: CodeType) -> frozenset[str]:
+    """The global names, attributes and modules that some code may touch."""
+    names = {part for name in code.co_names for part in name.split(".")}
+    looks_names_up = not names.isdisjoint(_LOOKS_NAMES_UP)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            names |= _names_in(constant)
+        elif looks_names_up and isinstance(constant, str) and "\n" not in constant:
+            names.update(re.findall(r"\w+", constant))
+    return frozenset(names)
+
+
+def _effects(statement: ast.stmt) -> tuple[frozenset[str], frozenset[str], frozenset[str]]:
+    if isinstance(statement, ast.If) and "__name__ ==" in ast.unparse(statement.test):
+        return frozenset(), frozenset(), frozenset()
+    binds, stores_into, passes_on = set(), set(), set()
+    for node in ast.walk(statement):
+        match node:
+            case ast.Name(name, ast.Store()) | ast.FunctionDef(name) | ast.ClassDef(name):
+                binds.add(name)
+            case ast.alias():
+                binds.add(_bound_by(node))
+            case ast.Attribute(target, ctx=ast.Store()) | ast.Subscript(target, ctx=ast.Store()):
+                stores_into |= _plain_names(target)
+            case ast.Call(ast.Name("setattr"), [target, *_]):
+                stores_into |= _plain_names(target)
+            case ast.Expr(ast.Call(function)) if getattr(function, "id", None) != "print":
+                passes_on |= _plain_names(node)
+    return frozenset(binds), frozenset(stores_into), frozenset(passes_on)
+
+
+def _plain_names(tree: ast.AST) -> set[str]:
+    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+
+
+def _bound_by(alias: ast.alias) -> str:
+    return alias.asname or alias.name.partition(".")[0]
+
+
+def _is_stub(function: ast.FunctionDef) -> bool:
+    match function.body:
+        case [ast.Raise(ast.expr() as error)] | [ast.Expr(), ast.Raise(ast.expr() as error)]:
+            return "NotImplementedError" in _plain_names(error)
+    return False
+
+
+def _drop_unused_imports(definition: _Definition) -> None:
+    """An editor adds these unasked, and their package may be missing here."""
+    used = _plain_names(definition)
+    for function in ast.walk(definition):
+        if isinstance(function, ast.FunctionDef):
+            for place, node in enumerate(function.body):
+                if isinstance(node, ast.Import | ast.ImportFrom):
+                    node.names = [alias for alias in node.names if _bound_by(alias) in used]
+                    if not node.names:
+                        function.body[place] = ast.copy_location(ast.Pass(), node)
+
+
+def _without_lesser_copies(
+    statements: list[Statement], exercise_names: frozenset[str]
+) -> Iterator[Statement]:
+    """Of an exercise's definitions the last counts, unless it is less complete than one before."""
+    fewest_gaps: dict[str, float] = {}
+    for statement in statements:
+        for name in statement.binds & exercise_names if statement.kind == "definition" else ():
+            gaps = 0.5 if statement.broken else statement.unwritten
+            if gaps > fewest_gaps.get(name, gaps):
+                if statement.broken:
+                    yield _broken(replace(statement.broken, name=None))
+                break
+            fewest_gaps[name] = gaps
+        else:
+            yield statement

@@ -1,0 +1,1 @@
+"""Views of result records. They decide no marks."""

@@ -1,0 +1,1 @@
+"""What runs in a worker, beside submitted code. It imports no check and no solution."""

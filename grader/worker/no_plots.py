@@ -1,0 +1,37 @@
+"""What an answer gets for matplotlib: every call is accepted, and nothing is drawn.
+
+A check calls an answer hundreds of times, so real plots would use up its time.
+"""
+
+from collections.abc import Iterator
+from typing import Any, Self
+
+
+class Inert:
+    __all__: list[str] = []
+
+    def __init__(self, *shape: int) -> None:
+        self._shape = shape or (1,)
+
+    def subplots(self, nrows: int = 1, ncols: int = 1, **_: Any) -> tuple["Inert", "Inert"]:
+        return Inert(), Inert(*(length for length in (nrows, ncols) if length > 1))
+
+    def flatten(self) -> "Inert":
+        return Inert(self._shape[0] * (self._shape[1:] or (1,))[0])
+
+    ravel = flatten
+    flat = property(flatten)
+
+    def __iter__(self) -> Iterator["Inert"]:
+        return (Inert(*self._shape[1:]) for _ in range(self._shape[0]))
+
+    def _absorb(self, *_: Any, **__: Any) -> Self:
+        return self
+
+    __getattr__ = __call__ = __getitem__ = __setitem__ = __enter__ = _absorb
+
+    def __exit__(self, *_: Any) -> None:
+        return None
+
+
+NO_PLOTS = Inert()

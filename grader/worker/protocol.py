@@ -1,0 +1,100 @@
+"""The messages between the judge and a worker, the same under both launchers.
+
+The worker says `Ready` and gets a `Request`. It answers with `Running` before each top-level
+statement that is not a definition, `Loaded`, one `Tried` per probe, and `Done`.
+"""
+
+from typing import IO
+
+import msgspec
+
+TRIALS_PACKAGE = "exercises.trials"
+MAX_MESSAGE_BYTES = 8 * 2**20
+
+
+class Step(msgspec.Struct, array_like=True):
+    """One top-level statement, compiled by the judge."""
+
+    id: int
+    code: bytes
+    binds: list[str]
+    is_definition: bool
+
+
+class Recipe(msgspec.Struct):
+    """The statements that give `module.name` its value."""
+
+    module: str
+    name: str
+    steps: dict[str, list[Step]]  # by module
+    files: list[str]  # the names under which those were compiled
+
+
+class Probe(msgspec.Struct):
+    trial: tuple[str, str]  # its module and its name
+    cases: list[bytes]
+
+
+class Request(msgspec.Struct):
+    answer: Recipe
+    stand_ins: list[Recipe]  # the reference of earlier exercises
+    probes: list[Probe]
+
+
+class Raised(msgspec.Struct, array_like=True):
+    """An exception, and the innermost place in the student's code that it passed through."""
+
+    kind: str
+    text: str
+    file: str | None = None
+    line: int | None = None
+
+
+class Outcome(msgspec.Struct, array_like=True):
+    seen: bytes = b"\xc0"  # plain data, here None
+    raised: Raised | None = None
+    printed: str = ""
+
+
+class Ready(msgspec.Struct, tag=True):
+    pid: int
+
+
+class Running(msgspec.Struct, tag=True):
+    step: int
+
+
+class Loaded(msgspec.Struct, tag=True):
+    found: bool
+    failed_steps: dict[int, Raised]
+
+
+class Tried(msgspec.Struct, tag=True):
+    outcomes: list[Outcome]
+
+
+class Done(msgspec.Struct, tag=True):
+    tainted: bool = False
+    out_of_memory: bool = False
+
+
+Reply = Ready | Running | Loaded | Tried | Done
+REPLIES = msgspec.msgpack.Decoder(Reply)
+REQUESTS = msgspec.msgpack.Decoder(Request)
+
+
+def send(stream: IO[bytes], message: Request | Reply) -> None:
+    data = msgspec.msgpack.encode(message)
+    stream.write(len(data).to_bytes(4) + data)
+    stream.flush()
+
+
+def receive(stream: IO[bytes], limit: int = MAX_MESSAGE_BYTES) -> bytes:
+    header = stream.read(4)
+    length = int.from_bytes(header)
+    if length > limit:
+        raise ValueError("the message is too long")
+    data = stream.read(length)
+    if len(header) < 4 or len(data) < length:
+        raise EOFError
+    return data

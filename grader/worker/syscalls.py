@@ -1,0 +1,53 @@
+"""The system calls that a confined worker may make. All others fail with "not permitted".
+
+So there are no sockets, no new processes or programs, no tracing, and no change to a file's mode,
+owner or times, which Landlock would leave open.
+"""
+
+import errno
+import fcntl
+import os
+import termios
+from collections.abc import Callable
+from contextlib import suppress
+
+from seccompy import Action, ArgCmp, CmpOp, Filter
+
+_CLONE_THREAD = 0x10000
+_ALLOWED = """
+    read write readv writev pread64 pwrite64 lseek close dup dup2 dup3 fsync ftruncate
+    stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64
+    getcwd chdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
+    brk mmap mremap munmap mprotect madvise futex set_robust_list rseq sched_yield sched_getaffinity
+    rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall exit exit_group
+    clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage
+    pselect6 select poll ppoll pause
+    getpid getppid gettid getuid geteuid getgid getegid getrandom uname
+"""
+
+
+def syscall_filter(*, allow_signals: bool) -> Callable[[], object]:
+    """Compile the filter, and return the function that applies it to the calling process."""
+    rules = Filter(default=Action.ERRNO | errno.EPERM)
+    # Where the kernel keeps signals inside the worker, an answer may still end itself with one.
+    for name in _ALLOWED.split() + (["kill", "tgkill"] if allow_signals else []):
+        with suppress(ValueError):  # some exist on x86 only
+            rules.allow(name)
+    for name, flags in (("open", 1), ("openat", 2)):
+        with suppress(ValueError):
+            # Before Linux 6.2, Landlock lets a file that is opened for reading be truncated.
+            for mode in (os.O_RDONLY, os.O_ACCMODE):
+                truncating = ArgCmp(
+                    flags, CmpOp.MASKED_EQ, os.O_TRUNC | mode, os.O_TRUNC | os.O_ACCMODE
+                )
+                rules.errno(name, errno.EACCES, args=[truncating])
+            rules.allow(name)
+    rules.allow("clone", args=[ArgCmp(0, CmpOp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD)])
+    rules.errno("clone3", errno.ENOSYS)  # its flags are out of sight; the C library then uses clone
+    rules.allow("prlimit64", args={0: 0, 2: 0})  # reading its own limits
+    for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
+        rules.allow("fcntl", args={1: command})
+    rules.allow("ioctl", args={1: termios.FIOCLEX})
+    rules.errno("ioctl", errno.ENOTTY)
+    _ = rules.program  # compiled here once, not in every worker
+    return rules.load

@@ -1,0 +1,107 @@
+"""Runs the trials of one request, and reports what they saw."""
+
+import builtins
+import io
+import random
+import sys
+import traceback
+import warnings
+from collections.abc import Callable, Collection
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from grader.worker.loader import Loader
+from grader.worker.plain import Case, decode, encode
+from grader.worker.protocol import Done, Loaded, Outcome, Raised, Reply, Request, Running, Tried
+
+MAX_PRINTED = 600  # characters per case
+MAX_ERROR_TEXT = 400
+
+
+class Printed(io.TextIOBase):
+    """Stands in for the terminal, and keeps the start of what is written to it."""
+
+    encoding = "utf-8"
+
+    def __init__(self) -> None:
+        self._text = ""
+
+    def write(self, text: str) -> int:
+        self._text += text[: MAX_PRINTED - len(self._text)]
+        return len(text)
+
+    def print(self, *values: Any, **options: Any) -> None:
+        # Putting arrays into words is slow, so it is skipped once nothing more would be kept.
+        if len(self._text) < MAX_PRINTED or options.get("file") not in (None, self):
+            builtins.print(*values, **options)
+
+    def take(self) -> str:
+        text, self._text = self._text, ""
+        return _encodable(text)
+
+
+def serve(request: Request, reply: Callable[[Reply], None]) -> Done:
+    """Answer one request, up to the last message, which the caller completes and sends."""
+    sys.stdout = sys.stderr = printed = Printed()
+    warnings.simplefilter("ignore")
+    np.seterr(all="ignore")
+    # An answer that wrongly uses a global generator should at least get the same marks each time.
+    random.seed(0)
+    np.random.seed(0)
+
+    files = request.answer.files
+    loader = Loader(
+        request.answer,
+        stand_ins=request.stand_ins,
+        overrides={"print": printed.print, "input": _no_input, "breakpoint": lambda: None},
+        announce=lambda step: reply(Running(step.id)),
+    )
+    answer = loader.load()
+    failed_steps = {step: describe(error, files) for step, error in loader.failed_steps.items()}
+    reply(Loaded(answer is not None, failed_steps))
+    printed.take()
+    for probe in request.probes if answer is not None else ():
+        trial = getattr(import_module(probe.trial[0]), probe.trial[1])
+        outcomes = []
+        for given in probe.cases:
+            outcome = try_case(trial, answer, given, files)
+            if outcome.raised and outcome.raised.kind == "MemoryError":
+                return Done(tainted=True, out_of_memory=True)
+            outcome.printed = printed.take()
+            outcomes.append(outcome)
+        reply(Tried(outcomes))
+    return Done()
+
+
+def try_case(
+    trial: Callable[[Any, Case], Any], answer: Any, given: bytes, files: Collection[str]
+) -> Outcome:
+    try:
+        return Outcome(encode(trial(answer, decode(given))))
+    except MemoryError:
+        pass  # describing it needs memory, which is free only once the exception is gone
+    except BaseException as error:
+        return Outcome(raised=describe(error, files))
+    return Outcome(raised=Raised("MemoryError", ""))
+
+
+def describe(error: BaseException, files: Collection[str]) -> Raised:
+    file, line = None, None
+    for frame, number in traceback.walk_tb(error.__traceback__):
+        if frame.f_code.co_filename in files:
+            file, line = frame.f_code.co_filename, number
+    try:
+        text = _encodable(str(error)[:MAX_ERROR_TEXT])
+    except Exception:
+        text = ""
+    return Raised(type(error).__name__, text, file, line)
+
+
+def _no_input(prompt: object = "") -> str:
+    raise EOFError("input() waits for typing, and nobody types during a check")
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="replace").decode()

@@ -1,0 +1,67 @@
+"""The warm, clean process that workers are forked from. It never sees submitted code.
+
+The judge sends it a socket. It forks a worker on that socket and reports the process id. On the
+judge's next word, or its death, it kills the worker and reports how that ended.
+"""
+
+import gc
+import os
+import signal
+import socket
+import sys
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import NoReturn
+
+from grader.worker.confinement import Confinement, prepare
+from grader.worker.protocol import REQUESTS, Ready, receive, send
+from grader.worker.scratch import discard
+from grader.worker.trial import serve
+from grader.worker.warmup import warm_up
+
+
+def main(method: str, folder: str, cpu_seconds: str, memory_mb: str) -> None:
+    control = socket.socket(fileno=os.dup(0))
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    try:
+        warm_up()
+        confinement = prepare(method, Path(folder), float(cpu_seconds), float(memory_mb))
+        gc.freeze()  # or each worker's collector would touch, and so copy, every page
+        while descriptors := socket.recv_fds(control, 1, 1)[1]:
+            pid = os.fork()
+            if pid == 0:
+                control.close()
+                _work(descriptors[0], confinement)
+            os.close(descriptors[0])
+            try:
+                control.send(str(pid).encode())
+                control.recv(1)
+            finally:
+                status = _end(pid)
+            control.send(str(status).encode())
+    finally:
+        discard(Path(folder))
+    os._exit(0)
+
+
+def _work(descriptor: int, confinement: Confinement) -> NoReturn:
+    try:
+        os.setpgid(0, 0)
+        confinement.enter()
+        os.dup2(1, 2)
+        requests, replies = os.fdopen(descriptor, "rb"), os.fdopen(descriptor, "wb")
+        send(replies, Ready(os.getpid()))
+        request = REQUESTS.decode(receive(requests, limit=2**31))
+        send(replies, serve(request, partial(send, replies)))
+    except BaseException:
+        sys.excepthook(*sys.exc_info())
+    finally:
+        os._exit(1)
+
+
+def _end(pid: int) -> int:
+    with suppress(ProcessLookupError):
+        os.killpg(pid, signal.SIGKILL)
+    os.kill(pid, signal.SIGKILL)
+    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
