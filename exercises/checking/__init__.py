@@ -1,0 +1,1 @@
+"""What the checks of all modules share: arrays to draw, and ways to compare."""
