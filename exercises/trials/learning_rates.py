@@ -1,0 +1,70 @@
+"""How the answers of learning_rates.py are called. These trials suit any step rule."""
+
+from typing import Any
+
+import numpy as np
+
+from exercises.trials.watching import Watched
+from grader.worker.plain import Case, Seen, snapshot
+
+
+def on_a_run(answer: Any, case: Case) -> Seen:
+    """One new rule gets the gradients, one call for each."""
+    rule = answer(**case.settings)
+    return Seen(steps=_packed([snapshot(rule.step(*call)) for call in _calls(case)], case))
+
+
+def undisturbed_and_disturbed(answer: Any, case: Case) -> Seen:
+    """The same run three times: in peace, with its steps overwritten, and beside another rule."""
+    rule, calls = answer(**case.settings), _calls(case)
+    gradients = Watched(**{str(call): gradient for call, (gradient, _) in enumerate(calls)})
+    returned, steps = [], []
+    for call in calls:
+        returned.append(rule.step(*call))
+        steps.append(snapshot(returned[-1]))
+    return Seen(
+        steps=_packed(steps, case),
+        changed=gradients.changed(),
+        is_gradient=any(_overlap(step, gradient) for step in returned for gradient, _ in calls),
+        is_reused=any(_overlap(a, b) for i, a in enumerate(returned) for b in returned[:i]),
+        overwritten=_packed(_overwriting_each_step(answer, case), case),
+        beside_another=_packed(_beside_another(answer, case), case),
+    )
+
+
+def _overwriting_each_step(answer: Any, case: Case) -> list[np.ndarray | str]:
+    rule, steps = answer(**case.settings), []
+    for call in _calls(case):
+        step = rule.step(*call)
+        steps.append(snapshot(step))
+        if isinstance(step, list):
+            step[:] = [99] * len(step)
+        elif isinstance(step, np.ndarray) and step.flags.writeable:
+            step.fill(99)
+    return steps
+
+
+def _beside_another(answer: Any, case: Case) -> list[np.ndarray | str]:
+    rule, steps = answer(**case.settings), []
+    other = answer(rate=2 * case.settings["rate"])
+    for gradient, epoch in _calls(case):
+        other.step(3 * gradient + 1, epoch + 20)
+        steps.append(snapshot(rule.step(gradient, epoch)))
+    return steps
+
+
+def _calls(case: Case) -> list[tuple[np.ndarray, int]]:
+    return [(row.copy(), epoch) for row, epoch in zip(case.gradients, case.epochs, strict=True)]
+
+
+def _overlap(one: Any, other: Any) -> bool:
+    if isinstance(one, np.ndarray) and isinstance(other, np.ndarray):
+        return np.shares_memory(one, other)
+    return isinstance(one, list) and one is other
+
+
+def _packed(steps: list[np.ndarray | str], case: Case) -> np.ndarray | list[np.ndarray | str]:
+    """One matrix where the steps make one, since that is much faster to send than a list."""
+    shape = case.gradients.shape[1:]
+    fit = all(isinstance(step, np.ndarray) and step.shape == shape for step in steps)
+    return np.array(steps) if fit else steps
