@@ -84,6 +84,12 @@ class Record(msgspec.Struct, kw_only=True):
     guarantees: list[str] = []  # what the confinement ensured
     fingerprint: str = ""  # of the hand-in, the checks and the settings
 
+    @property
+    def first_to_mend(self) -> ExerciseResult | None:
+        """The first exercise that was attempted and fails, or else the first not started."""
+        open_ones = (result for result in self.exercises if result.status != "passed")
+        return min(open_ones, key=lambda result: result.status == "not_started", default=None)
+
 
 def to_json(record: Record) -> bytes:
     return msgspec.json.format(msgspec.json.encode(record), indent=1) + b"\n"

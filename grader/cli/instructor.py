@@ -1,5 +1,6 @@
 """The instructors' commands."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -29,6 +30,26 @@ def verify(
     rows = proof.verify(settings_for(course, exercises), own, seed, jobs)
     print_proof(rows)
     raise typer.Exit(any(row.problems for row in rows))
+
+
+class Audience(StrEnum):
+    students = "students"
+
+
+@app.command()
+def release(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder to write into.")],
+    audience: Annotated[
+        Audience, typer.Option("--for", case_sensitive=False, help="Who or what gets it.")
+    ] = Audience.students,
+    course: Course = None,
+) -> None:
+    """Write what is handed out."""
+    from grader.release.kit import kit_files
+    from grader.release.publishing import publish
+
+    publish(kit_files(settings_for(course)), folder)
+    print(f"Wrote the students' kit to {folder}. Hand that folder out; its README says the rest.")
 
 
 @app.command()

@@ -36,6 +36,8 @@ def settings_for(course: Path | None, chosen: list[str] | None = None) -> Settin
 def answers_folder(path: Path | None) -> Path:
     """The given place, or exercises/ here, or that of the kit, wherever in it the student is."""
     if path is not None:
+        if not path.exists():
+            raise UsageError(f"There is no folder or file {path}.")
         return path
     if Path("exercises").is_dir():
         return Path("exercises")

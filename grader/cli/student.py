@@ -1,11 +1,18 @@
 """The students' commands."""
 
 import sys
-from typing import Annotated
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from grader.cli.options import Answers, Chosen, Course, answers_folder, settings_for
+from grader.errors import UsageError
+
+if TYPE_CHECKING:
+    from grader.judging.marking import Marker
+    from grader.record import Record
 
 app = typer.Typer()
 
@@ -18,18 +25,102 @@ def check(
     course: Course = None,
 ) -> None:
     """Check your answers, and show the first thing to mend."""
-    from grader.judging.marking import open_marker
-    from grader.record import to_json
-    from grader.submission.folders import read_own_work
-    from grader.views.message import account
+    from grader.running.launchers import make_launcher
 
-    settings = settings_for(course, exercises)
-    folder = answers_folder(path)
-    with open_marker(settings) as marker:
-        record = marker.mark(read_own_work(folder), folder.resolve().name)
+    settings, answers = settings_for(course, exercises), answers_folder(path)
+    # The worker warms up while this process imports the checks.
+    with make_launcher(settings.limits) as launcher:
+        from grader.judging.marking import Marker
+        from grader.record import to_json
+        from grader.views.terminal import report
+
+        record = _mark(Marker(settings, launcher), answers)
     if json:
         sys.stdout.buffer.write(to_json(record))
     else:
-        for result in record.exercises:
-            print("\n".join(account(result)))
-    raise typer.Exit(any(result.status != "passed" for result in record.exercises))
+        _show(report(record))
+    raise typer.Exit(1 if record.first_to_mend else 0)
+
+
+@app.command()
+def watch(exercises: Chosen = None, path: Answers = None, course: Course = None) -> None:
+    """Check again whenever you save. Ctrl-C stops it."""
+    from rich.console import Console
+
+    from grader.judging.marking import open_marker
+    from grader.student import watching
+    from grader.views.terminal import report
+
+    settings, answers = settings_for(course, exercises), answers_folder(path)
+    console = Console()
+
+    def check_again() -> None:
+        typer.echo("Checking ...")
+        try:
+            lines = report(_mark(marker, answers))
+        except UsageError as error:  # such as a folder that is empty for a moment
+            lines = [str(error)]
+        console.clear()
+        _show([*lines, "", "Save a file to check again. Ctrl-C stops."])
+
+    with suppress(KeyboardInterrupt), open_marker(settings, remember=True) as marker:
+        watching.watch(answers, check_again, saved=marker.examiner.interrupt)
+
+
+@app.command()
+def hint(
+    exercise: Annotated[
+        str | None, typer.Argument(help="Default: the one that the last check showed.")
+    ] = None,
+    path: Answers = None,
+    course: Course = None,
+) -> None:
+    """Show the next hint."""
+    from grader.student.hints import exercise_in_hand, next_hint
+    from grader.student.progress import load_progress, save_progress
+
+    candidates = settings_for(course, [exercise] if exercise else None).exercises
+    answers = answers_folder(path)
+    progress = load_progress(answers)
+    if chosen := exercise_in_hand(candidates, progress):
+        _show(next_hint(chosen, progress))
+        save_progress(answers, progress)
+    else:
+        _show(["These exercises all passed their last check. Name one to see its hints."])
+
+
+@app.command()
+def pack(
+    path: Answers = None,
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The zip.")] = Path("handin.zip"),
+    course: Course = None,
+) -> None:
+    """Write the zip to hand in, and say what it would score."""
+    from grader.judging.marking import open_marker
+    from grader.student import packing
+    from grader.submission.folders import read_own_work
+    from grader.views.message import field
+    from grader.views.terminal import overview, unfinished
+
+    settings, answers = settings_for(course), answers_folder(path)
+    submission = read_own_work(answers)
+    names = packing.pack(answers, submission, out)
+    with open_marker(settings) as marker:
+        record = marker.mark(submission, out.stem)
+    notes = [line for note in submission.notes for line in field("note", note)]
+    _show([f"Wrote {out}, with:", *field("", ", ".join(names)), *notes, ""])
+    _show([*overview(record), "", *unfinished(record)])
+    _show([f"It would score {record.score:g} of {record.max_score:g}."])
+
+
+def _mark(marker: "Marker", answers: Path) -> "Record":
+    from grader.student.progress import note_results
+    from grader.submission.folders import read_own_work
+
+    record = marker.mark(read_own_work(answers), answers.resolve().name)
+    note_results(answers, record)
+    return record
+
+
+def _show(lines: list[str]) -> None:
+    typer.echo("\n".join(lines))

@@ -52,8 +52,12 @@ def choose(wanted: list[str], among: tuple[Exercise, ...]) -> tuple[Exercise, ..
     chosen: set[str] = set()
     for word in wanted:
         key = word.lower().removesuffix(".py")
-        found = [each.id for each in among if key in (each.id.lower(), each.module)]
-        found = found or [each.id for each in among if key == each.name.lower()]
+        # A module comes first, unless only its letter case sets it apart from an exercise.
+        found = (
+            [each.id for each in among if word == each.name != each.module]
+            or [each.id for each in among if key in (each.id.lower(), each.module)]
+            or [each.id for each in among if key == each.name.lower()]
+        )
         if not found:
             raise UsageError(_unknown(word, among))
         chosen.update(found)

@@ -10,7 +10,7 @@ from grader.course.outline import SOLUTIONS, Exercise, names_by_module
 from grader.course.settings import Settings
 from grader.judging.examiner import Examiner, Sitting
 from grader.record import ExerciseResult, Record
-from grader.running.launchers import UNCONFINED, make_launcher
+from grader.running.launchers import UNCONFINED, Launcher, make_launcher
 from grader.submission.program import Program
 from grader.submission.source import Source, Submission
 
@@ -26,23 +26,24 @@ def reference_submission() -> Submission:
 
 
 class Marker:
-    """With a reference, an answer that fails on top of a wrong earlier one gets a second trial.
+    """Given a seed, it marks as the instructor does: on extra cases, and with the reference.
 
-    Without, it is `blocked`. With `remember`, an answer whose text passed is not tried again.
+    Then an answer that fails on top of a wrong earlier one gets a second trial. Without a seed it
+    is `blocked`. With `remember`, an answer whose text passed or timed out is not tried again.
     """
 
     def __init__(
         self,
         settings: Settings,
-        examiner: Examiner,
-        reference: Submission | None = None,
+        launcher: Launcher,
+        seed: int | None = None,
         *,
         remember: bool = False,
     ) -> None:
         self.settings = settings
-        self.examiner = examiner
-        self._reference = Program(reference.modules) if reference else None
-        self._passed: dict[bytes, ExerciseResult] | None = {} if remember else None
+        self.examiner = Examiner(Bank(seed), launcher)
+        self._reference = None if seed is None else Program(reference_submission().modules)
+        self._settled: dict[bytes, ExerciseResult] | None = {} if remember else None
 
     def mark(
         self, submission: Submission, student: str, exercises: tuple[Exercise, ...] | None = None
@@ -84,12 +85,12 @@ class Marker:
         return known[exercise.id]
 
     def _first_trial(self, sitting: Sitting, exercise: Exercise) -> ExerciseResult:
-        if self._passed is None:
+        if self._settled is None:
             return self.examiner.examine(sitting, exercise)
         fingerprint = sitting.program.fingerprint(exercise)
-        result = self._passed.get(fingerprint) or self.examiner.examine(sitting, exercise)
-        if result.status == "passed":
-            self._passed[fingerprint] = result
+        result = self._settled.get(fingerprint) or self.examiner.examine(sitting, exercise)
+        if result.status in ("passed", "timeout"):  # the others name lines, which may have moved
+            self._settled[fingerprint] = result
         return result
 
     def _second_look(
@@ -128,10 +129,8 @@ def open_marker(
     confinement: str = UNCONFINED,
     remember: bool = False,
 ) -> Iterator[Marker]:
-    """A marker as students have it, or, given a seed, with the reference and the extra cases."""
     with make_launcher(settings.limits, confinement) as launcher:
-        reference = None if seed is None else reference_submission()
-        yield Marker(settings, Examiner(Bank(seed), launcher), reference, remember=remember)
+        yield Marker(settings, launcher, seed, remember=remember)
 
 
 def _verdict_only(second: ExerciseResult, first: ExerciseResult, ids: list[str]) -> ExerciseResult:

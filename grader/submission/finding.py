@@ -53,7 +53,7 @@ def _read(file: File) -> Source:
     if ".ipynb" in PurePosixPath(file.path).name.lower():
         if not text.strip():
             raise ValueError("it is empty")
-        source = read_notebook(file.path, text, exercise_names())
+        source = read_notebook(file.path, text)
     else:
         source = Source(file.path, text)
     if len(source.text) > MAX_CODE_CHARACTERS:

@@ -9,6 +9,7 @@ from grader.submission.parsing import UNPARSABLE, quietly_parse
 from grader.submission.source import Source
 
 _PYTHON_CELL_MAGICS = ("time", "timeit", "capture", "prun", "writefile", "file")
+_OPENS_CODE = re.compile(r"^(?:def|class|import|from) ", re.MULTILINE)
 _TIMED = re.compile(r"^([ \t]*)%time[ \t]+", re.MULTILINE)
 _MAGIC = re.compile(
     r"^([ \t]*)(?:(?:\w+[ \t]*=[ \t]*)?(?:%%?[A-Za-z]|![^=\n]).*|\?+[\w.]+|[\w.]+\?+[ \t]*)$",
@@ -26,7 +27,7 @@ class _Notebook(msgspec.Struct):
     cells: list[_Cell]
 
 
-def read_notebook(name: str, text: str, exercise_names: frozenset[str]) -> Source:
+def read_notebook(name: str, text: str) -> Source:
     """Raises ValueError if the text is not a notebook."""
     try:
         cells = msgspec.json.decode(text, type=_Notebook).cells
@@ -35,18 +36,16 @@ def read_notebook(name: str, text: str, exercise_names: frozenset[str]) -> Sourc
     parts, starts, line = [], [], 1
     for number, cell in enumerate(cells, start=1):
         code = re.sub(r"\r\n?", "\n", "".join(cell.source))
-        if cell.cell_type == "code" or _is_retyped_answer(code, exercise_names):
+        if cell.cell_type == "code" or _is_retyped_answer(code):
             parts.append(_without_magics(code))
             starts.append((line, number))
             line += parts[-1].count("\n") + 1
     return Source(name, "\n".join(parts), tuple(starts))
 
 
-def _is_retyped_answer(text: str, exercise_names: frozenset[str]) -> bool:
+def _is_retyped_answer(text: str) -> bool:
     """One key turns a code cell into Markdown. Code that is quoted in prose is not an answer."""
-    defined = re.findall(r"^(?:def|class) (\w+)", text, re.MULTILINE)
-    may_be_code = exercise_names.intersection(defined) or re.match(r"\s*(?:import|from|def) ", text)
-    return bool(may_be_code) and _parses(text)
+    return bool(_OPENS_CODE.search(text)) and _parses(text)
 
 
 def _without_magics(code: str) -> str:

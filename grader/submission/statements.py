@@ -165,15 +165,16 @@ def _drop_unused_imports(definition: _Definition) -> None:
 def _without_lesser_copies(
     statements: list[Statement], exercise_names: frozenset[str]
 ) -> Iterator[Statement]:
-    """Of an exercise's definitions the last counts, unless it is less complete than one before."""
-    fewest_gaps: dict[str, float] = {}
+    """Of an exercise's definitions only the most complete stay, and so the last of those counts."""
+    gaps = {
+        statement: (name, 0.5 if statement.broken else statement.unwritten)
+        for statement in statements
+        if statement.kind == "definition"
+        for name in statement.binds & exercise_names
+    }
+    fewest = dict(sorted(gaps.values(), reverse=True))
     for statement in statements:
-        for name in statement.binds & exercise_names if statement.kind == "definition" else ():
-            gaps = 0.5 if statement.broken else statement.unwritten
-            if gaps > fewest_gaps.get(name, gaps):
-                if statement.broken:
-                    yield _broken(replace(statement.broken, name=None))
-                break
-            fewest_gaps[name] = gaps
-        else:
+        if statement not in gaps or gaps[statement] in fewest.items():
             yield statement
+        elif statement.broken:
+            yield _broken(replace(statement.broken, name=None))

@@ -23,20 +23,20 @@ def account(result: ExerciseResult, check: CheckResult | None = None) -> list[st
     if result.status == "not_started":
         module, _, name = result.id.partition(".")
         task = result.message or f"Write {name} in {module}.py. Its docstring says how."
-        return head + _field("", task, 3) + _field("hint", f"sgdkit hint {result.id}", 1)
+        return head + field("", task, 3) + field("hint", f"sgdkit hint {result.id}", 1)
     check = check or result.first_failed
     failure = check.failure if check and result.status != "blocked" else None
     if result.message and not result.retried_with:
         failure = None  # whatever a check saw is a consequence of this
-    head += _field("", result.message, 6 if failure is None else 2)
-    tail = _field("cause", result.diagnosis, 4) + _field("rerun", f"sgdkit check {result.id}", 1)
+    head += field("", result.message, 6 if failure is None else 2)
+    tail = field("cause", result.diagnosis, 4) + field("rerun", f"sgdkit check {result.id}", 1)
     if check and (failure or result.retried_with):
-        head += _field("law", check.law, 2)
+        head += field("law", check.law, 2)
     if failure is None:
         return head + tail
-    found = _field("found", failure.problem, 2 if failure.expected else 3)
-    found += _field("expected", failure.expected, 1) + _field("actual", failure.actual, 1)
-    found += _field("at", failure.where, 1) + _field("", failure.line, 1, indent=_LABEL_WIDTH)
+    found = field("found", failure.problem, 2 if failure.expected else 3)
+    found += field("expected", failure.expected, 1) + field("actual", failure.actual, 1)
+    found += field("at", failure.where, 1) + field("", failure.line, 1, indent=_LABEL_WIDTH)
     room = MAX_LINES - len(head) - len(found) - len(tail)
     return head + _inputs(failure.given, room) + found + tail
 
@@ -56,15 +56,16 @@ def _inputs(given: list[str], room: int) -> list[str]:
             lines[-1] += f",  {value}"
         else:
             lines.append(value)
-    whole = _field("given", "\n".join(lines), MAX_LINES)
+    whole = field("given", "\n".join(lines))
     if len(whole) <= room:
         return whole
     width = WIDTH - _LABEL_WIDTH
     cut = [textwrap.shorten(line, width, placeholder=" ...") for line in lines]
-    return _field("given", "\n".join(cut), room)
+    return field("given", "\n".join(cut), room)
 
 
-def _field(label: str, text: str | None, max_lines: int, indent: int = 2) -> list[str]:
+def field(label: str, text: str | None, max_lines: int = MAX_LINES, indent: int = 2) -> list[str]:
+    """A label and its text, wrapped, and cut after `max_lines`."""
     if not text:
         return []
     margin = _LABEL_WIDTH if label else indent

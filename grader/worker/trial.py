@@ -18,6 +18,7 @@ from grader.worker.protocol import Done, Loaded, Outcome, Raised, Reply, Request
 
 MAX_PRINTED = 600  # characters per case
 MAX_ERROR_TEXT = 400
+MAX_SEEN_BYTES = 2**20
 
 
 class Printed(io.TextIOBase):
@@ -79,7 +80,10 @@ def try_case(
     trial: Callable[[Any, Case], Any], answer: Any, given: bytes, files: Collection[str]
 ) -> Outcome:
     try:
-        return Outcome(encode(trial(answer, decode(given))))
+        seen = encode(trial(answer, decode(given)))
+        if len(seen) > MAX_SEEN_BYTES:
+            raise ValueError("the result is far too large")
+        return Outcome(seen)
     except MemoryError:
         pass  # describing it needs memory, which is free only once the exception is gone
     except BaseException as error:

@@ -1,0 +1,50 @@
+"""Checks again whenever an answer is saved."""
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import watchfiles
+
+from grader.running.conversation import Interrupted
+from grader.submission.finding import may_hold_answers
+
+# Long enough for an editor's write-then-rename to count as one save.
+QUIET_MILLISECONDS = 25
+
+
+def watch(path: Path, check: Callable[[], None], saved: threading.Event) -> None:
+    """Call `check` now and after every save, until Ctrl-C. A save also ends a long trial."""
+    stop, listening = threading.Event(), threading.Event()
+    listener = threading.Thread(target=_listen, args=(path, saved, listening, stop), daemon=True)
+    listener.start()
+    try:
+        listening.wait(timeout=2)
+        saved.set()
+        while listener.is_alive():
+            if saved.wait(timeout=0.2):  # Windows does not break an endless wait for Ctrl-C
+                saved.clear()
+                with suppress(Interrupted):
+                    check()
+    finally:
+        stop.set()
+        listener.join()
+
+
+def _listen(
+    path: Path, saved: threading.Event, listening: threading.Event, stop: threading.Event
+) -> None:
+    # The folder is watched and not the file, which an editor may replace with another.
+    for changes in watchfiles.watch(
+        path if path.is_dir() else path.parent,
+        watch_filter=lambda _, name: may_hold_answers(Path(name).name),
+        step=QUIET_MILLISECONDS,
+        stop_event=stop,
+        rust_timeout=100,
+        yield_on_timeout=True,
+        ignore_permission_denied=True,
+    ):
+        listening.set()
+        if changes:
+            saved.set()

@@ -1,0 +1,78 @@
+"""A student's record in the terminal: plain ASCII in 80 columns, with colour only as a help."""
+
+from itertools import groupby
+
+import typer
+
+from grader.record import ExerciseResult, Record
+from grader.views.message import WIDTH, account, field, headline, printable
+
+MAX_PRINTED_LINES = 6
+MAX_NOTES = 3
+_SIGNS = {"passed": ("+", "green"), "not_started": (".", None), "blocked": ("b", "yellow")}
+_TO_MEND = ("x", "red")
+_LEGEND = "(+ passed, x to mend, b blocked, . not started)"
+
+
+def report(record: Record) -> list[str]:
+    """Progress over the course, and in detail only the first thing to mend."""
+    result = record.first_to_mend
+    lines = [*overview(record), ""] if len(record.exercises) > 1 else []
+    if result is None:
+        lines.append("Every check passes." if lines else headline(record.exercises[0]))
+    else:
+        head, *rest = account(result)
+        lines += [typer.style(head, bold=True), *rest]
+    if shown := result or (record.exercises[0] if len(record.exercises) == 1 else None):
+        lines += _printed(shown)
+    for note in record.notes[:MAX_NOTES]:
+        lines += field("note", note, 3)
+    if len(record.notes) > MAX_NOTES:
+        lines += field("note", f"{len(record.notes) - MAX_NOTES} more are listed by --json.")
+    return lines
+
+
+def overview(record: Record) -> list[str]:
+    modules = groupby(record.exercises, key=lambda result: result.id.partition(".")[0])
+    groups = {module: list(results) for module, results in modules}
+    name_width = max(*map(len, groups), len("total"))
+    signs_width = max(map(len, groups.values()))
+
+    def row(name: str, signs: list[str], results: list[ExerciseResult]) -> str:
+        score = round(sum(result.score for result in results), 2)
+        most = round(sum(result.max_score for result in results), 2)
+        bar = "".join(signs) + " " * (signs_width - len(signs))
+        return f"{name:{name_width}}  {bar}  {score:5g} of {most:g}"
+
+    rows = [row(module, list(map(_sign, results)), results) for module, results in groups.items()]
+    return [*rows, row("total", [], record.exercises), _LEGEND]
+
+
+def unfinished(record: Record) -> list[str]:
+    """What a student should know before handing in."""
+    lines = []
+    for title, statuses in (
+        ("Not started", ("not_started",)),
+        ("To mend", ("failed", "error", "timeout")),
+        ("Blocked by an earlier exercise, so they may earn more in grading", ("blocked",)),
+    ):
+        if ids := [result.id for result in record.exercises if result.status in statuses]:
+            lines += [f"{title}:", *field("", ", ".join(ids), len(ids))]
+    return lines
+
+
+def _sign(result: ExerciseResult) -> str:
+    sign, colour = _SIGNS.get(result.status, _TO_MEND)
+    return typer.style(sign, fg=colour) if colour else sign
+
+
+def _printed(result: ExerciseResult) -> list[str]:
+    failure = result.first_failed.failure if result.first_failed else None
+    text = failure.printed if failure and failure.printed else result.printed
+    if not text:
+        return []
+    lines = printable(text.expandtabs(4)).splitlines()
+    shown = [f"  | {line}"[:WIDTH] for line in lines[:MAX_PRINTED_LINES]]
+    more = ["  | ..."] if len(lines) > MAX_PRINTED_LINES else []
+    case = "that" if failure and failure.printed else "one"
+    return [f"Your code printed, on {case} input:", *shown, *more]

@@ -1,0 +1,57 @@
+"""Builds submissions for tests, as small changes to the reference."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from grader.course.outline import all_exercises, choose, names_by_module
+from grader.course.settings import Settings
+from grader.judging.marking import reference_submission
+from grader.proof.catalogue import Answer, Entry
+from grader.release.stubs import stub_of
+from grader.submission.finding import File, find_answers
+
+SAMPLES = Path(__file__).with_name("samples")
+
+
+def only(*words):
+    return Settings(choose(list(words), all_exercises()))
+
+
+def solved(module="gradients"):
+    return reference_submission().modules[module].text
+
+
+def with_answer(name, text=None, **entry):
+    """A module's text with one answer changed, as in a catalogue entry."""
+    [exercise] = only(name).exercises
+    return Answer(exercise, Entry("test", **entry), False).put_in(text or solved(exercise.module))
+
+
+def submission(files=None, **modules):
+    files = (files or {}) | {f"{module}.py": text for module, text in modules.items()}
+    return find_answers(
+        File(path, text.encode() if isinstance(text, str) else text) for path, text in files.items()
+    )
+
+
+def statuses(record):
+    """The status of each exercise that did not pass, by its bare name."""
+    return {r.id.partition(".")[2]: r.status for r in record.exercises if r.status != "passed"}
+
+
+def result_of(record, name):
+    return next(result for result in record.exercises if result.id.endswith(f".{name}"))
+
+
+def write_answers(folder, **modules):
+    """A student's folder: the stubs, with these modules in place of theirs."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for module in names_by_module():
+        (folder / f"{module}.py").write_text(modules.get(module) or stub_of(module), "utf-8")
+    return folder
+
+
+def sgdkit(*arguments, cwd=None, **options):
+    command = [sys.executable, "-m", "grader", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", cwd=cwd, **options)

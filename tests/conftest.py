@@ -1,0 +1,44 @@
+import os
+from dataclasses import replace
+
+import pytest
+from hypothesis import settings
+
+from grader.course.settings import Limits, Settings
+from grader.judging.marking import Marker, open_marker
+from grader.processes import CAN_FORK, ONE_THREAD
+from grader.running.launchers import ForkLauncher, SpawnLauncher
+from tests.answers import only
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """Keep the case bank with pytest's own cache, and not in the user's."""
+    os.environ.update(ONE_THREAD)
+    os.environ["SGDKIT_CACHE"] = str(config.rootpath / ".pytest_cache" / "sgdkit")
+
+
+@pytest.fixture(scope="session")
+def instructor():
+    """Marks as `grade` does."""
+    with open_marker(Settings(), seed=0, remember=True) as marker:
+        yield marker
+
+
+@pytest.fixture(scope="session")
+def student():
+    """Marks as `check` does."""
+    with open_marker(Settings(), remember=True) as marker:
+        yield marker
+
+
+@pytest.fixture(scope="session", params=[ForkLauncher, SpawnLauncher], ids=["fork", "spawn"])
+def strict(request):
+    """Marks the gradients module under each launcher, with limits that are soon reached."""
+    if request.param is ForkLauncher and not CAN_FORK:
+        pytest.skip("this system has no fork")
+    tight = replace(only("gradients"), limits=Limits(cpu_seconds=0.5, memory_mb=64))
+    with request.param(tight.limits) as launcher:
+        yield Marker(tight, launcher, seed=0)

@@ -1,0 +1,100 @@
+import pytest
+
+from grader.release.stubs import stub_of
+from grader.submission.folders import read_own_work
+from tests.answers import solved, submission, with_answer, write_answers
+
+OTHER = with_answer("squared_loss", body="return 0")
+
+
+def chosen(files):
+    return submission(files).modules["gradients"].name
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "gradients (1).py",
+        "gradients-2.py",
+        "gradients-3f2b8c1e-0a4d-4e6f-9b7a-5c3d2e1f0a9b.py",
+        "Gradients.PY",
+        "gradients.py.txt",
+        "gradients - Copy.py",
+        "week 1/final/exercises/gradients.py",
+        "homework.py",
+    ],
+)
+def test_a_worked_file_is_found_under_any_name_even_beside_the_stub(name):
+    assert chosen({name: solved()}) == name
+    beside = submission({name: solved(), "gradients.py": stub_of("gradients")})
+    assert (beside.modules["gradients"].name, beside.flags) == (name, [])
+
+
+@pytest.mark.parametrize(
+    ("winner", "loser"),
+    [
+        ("gradients.py", "gradients_old.py"),
+        ("gradients.py", "backup/gradients.py"),
+        ("gradients (1).py", "gradients.py"),
+        ("gradients-10.py", "gradients-9.py"),
+    ],
+)
+def test_between_two_worked_copies_the_rule_decides_and_is_stated(winner, loser):
+    found = submission({winner: OTHER, loser: solved()})
+    assert found.modules["gradients"].name == winner
+    assert loser in found.notes[0] and found.flags == found.notes
+
+
+def test_the_copy_with_more_answers_wins_whatever_its_name():
+    fewer = with_answer("squared_loss", body="raise NotImplementedError()")
+    assert chosen({"gradients.py": fewer, "mine.py": solved()}) == "mine.py"
+
+
+def test_one_file_may_hold_several_modules():
+    found = submission({"all.py": solved() + solved("samplers")})
+    assert {m: s.name for m, s in found.modules.items()} == dict.fromkeys(
+        ("gradients", "samplers"), "all.py"
+    )
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"\xef\xbb\xbf" + solved().encode(),
+        solved().replace("\n", "\r\n").encode(),
+        solved().replace("\n", "\r").encode(),
+    ],
+    ids=["byte-order mark", "CRLF", "CR"],
+)
+def test_ways_of_saving_give_the_same_text(data):
+    assert submission({"gradients.py": data}).modules["gradients"].text == solved()
+
+
+def test_checks_and_hooks_are_ignored():
+    files = {"test_gradients.py": OTHER, "conftest.py": OTHER, "._gradients.py": OTHER}
+    assert submission(files).modules == {}
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("gradients.py", b"", "is empty"),
+        ("gradients.py", b"\x00\xff\x13junk", "defines none"),
+        ("gradients.ipynb", b"{ not JSON", "could not be read"),
+        ("gradients.ipynb", b"", "it is empty"),
+        ("gradients.py", b"#" * 600_000, "more than 500,000"),
+    ],
+    ids=range(5),
+)
+def test_an_unusable_file_is_flagged_with_the_cause(name, data, cause):
+    [flag] = submission({name: data}).flags
+    assert name in flag and cause in flag
+
+
+@pytest.mark.parametrize("folder", ["__MACOSX", ".ipynb_checkpoints", ".git", "my env"])
+def test_what_tools_leave_behind_is_not_read(tmp_path, folder):
+    write_answers(tmp_path)
+    write_answers(tmp_path / folder, gradients=solved())
+    (tmp_path / "my env").mkdir(exist_ok=True)
+    (tmp_path / "my env" / "pyvenv.cfg").touch()
+    assert read_own_work(tmp_path).modules["gradients"].name == "gradients.py"

@@ -1,0 +1,67 @@
+import pytest
+
+from grader.judging.marking import reference_submission
+from grader.submission.program import Program
+from grader.worker.loader import Loader
+from tests.answers import only, submission
+
+[LOSS] = only("squared_loss").exercises
+
+
+def load(text, files=None):
+    return Loader(Program(submission(files, gradients=text).modules).recipe(LOSS)).load()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "T = [7]\ndef squared_loss(): return T[0]",
+        "T = []\nfor i in range(8): T.append(i)\ndef squared_loss(): return T[-1]",
+        "T = {}\nT['a'] = 7\ndef squared_loss(): return T['a']",
+        "T = 3\nT += 4\ndef squared_loss(): return T",
+        "T = []\ndef fill(t): t.append(7)\nfill(T)\ndef squared_loss(): return T[0]",
+        "T = []\ndef fill(): T.append(7)\nfill()\ndef squared_loss(): return T[0]",
+        "def init():\n  global T\n  T = 7\ninit()\ndef squared_loss(): return T",
+        "class C: pass\nC.value = 7\ndef squared_loss(): return C.value",
+        "class C: pass\nsetattr(C, 'value', 7)\ndef squared_loss(): return C.value",
+        "try:\n  from numba import njit\nexcept ImportError:\n  njit = lambda f: f\n"
+        "@njit\ndef squared_loss(): return 7",
+        "squared_loss = lambda: 7",
+        "def seven(): return 7\nsquared_loss = seven",
+        "if True:\n  def squared_loss(): return 7",
+        "def seven(): return 7\ndef squared_loss(): return globals()['seven']()",
+        "from numpy import *\ndef squared_loss(): return sqrt(49)",
+        "from dataclasses import dataclass\n@dataclass\nclass C:\n  v: int = 7\n"
+        "def squared_loss(): return C().v",
+        "from __future__ import annotations\ndef squared_loss(x: Missing = 7): return x",
+        "def squared_loss(): return 7\nsquared_loss = squared_loss()",
+        "def squared_loss(): return 1\ndef squared_loss(): return 7",
+        "def squared_loss(): return 7\ndef squared_loss(): raise NotImplementedError()",
+        "def squared_loss(): return 7\ndef squared_loss(): return (",
+        "def squared_loss(x=LATER): return x\nLATER = 7",
+        "def squared_loss(): return 7\n'''\ndef squared_loss(): return 1\n'''\ndef other(:",
+        "def squared_loss():\n  return sum([\n3,\n4])\ndef other(:",
+        "def other():\n  pass\n def squared_loss(): return 7",
+    ],
+)
+def test_an_answer_gets_all_that_it_needs(text):
+    assert load(text)() == 7
+
+
+def test_the_students_own_helper_module_is_found_but_not_a_fake_numpy():
+    files = {"my_utils.py": "SEVEN = 7", "numpy.py": "abs = None"}
+    text = "import numpy\nfrom my_utils import SEVEN\ndef squared_loss(): return numpy.abs(-SEVEN)"
+    assert load(text, files)() == 7
+
+
+@pytest.mark.parametrize("exercise", only("gradients", "adaline").exercises, ids=lambda e: e.name)
+def test_a_piece_of_the_reference_holds_no_later_exercise(exercise):
+    recipe = Program(reference_submission().modules).recipe(exercise)
+    bound = {name for steps in recipe.steps.values() for step in steps for name in step.binds}
+    others = {each.name for each in only("gradients", "adaline").exercises} - {exercise.name}
+    assert bound & others <= {"Adaline"}
+
+
+def test_the_usual_main_block_is_not_run():
+    text = "T = 7\ndef squared_loss(): return T\nif __name__ == '__main__':\n  T = 1"
+    assert load(text)() == 7
