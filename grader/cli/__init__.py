@@ -36,7 +36,9 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
-        make_app()(sys.argv[1:] or ["--help"], prog_name="sgdkit")
+        sys.exit(make_app()(sys.argv[1:] or ["--help"], prog_name="sgdkit", standalone_mode=False))
+    except typer.TyperException as error:
+        _fail(f"{error.format_message()} See sgdkit --help.", status=2)
     except UsageError as error:
         _fail(str(error), status=2)
     except OSError as error:

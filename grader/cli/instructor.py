@@ -53,6 +53,21 @@ def release(
 
 
 @app.command()
+def mutate(
+    exercises: Chosen = None, seed: Seed = 0, jobs: Jobs = None, course: Course = None
+) -> None:
+    """Try the checks against mechanical mutants of the solutions (slow)."""
+    from grader.proof import mutation
+
+    found = mutation.mutate(settings_for(course, exercises), seed, jobs)
+    summary = (
+        f"{found.killed} killed, {found.equivalent} equivalent, {len(found.problems)} to mend."
+    )
+    print("\n".join([*found.problems, summary]))
+    raise typer.Exit(1 if found.problems else 0)
+
+
+@app.command()
 def stubs() -> None:
     """Generate the stubs from the solutions, after you have changed one."""
     from grader.release.stubs import write_stubs

@@ -36,7 +36,13 @@ class Exercise:
 @cache
 def all_exercises() -> tuple[Exercise, ...]:
     """Every exercise that a check file declares, in the course's order."""
-    modules = sorted(map(_read_declarations, sorted(EXERCISES.glob("test_*.py"))), key=_position)
+    modules = []
+    for path in sorted(EXERCISES.glob("test_*.py")):
+        try:
+            modules.append(_read_declarations(path))
+        except (SyntaxError, ValueError, TypeError) as error:
+            raise UsageError(f"The exercises in {path} cannot be read: {error}") from None
+    modules.sort(key=lambda module: module[0])
     return tuple(exercise for _, exercises in modules for exercise in exercises)
 
 
@@ -74,13 +80,11 @@ def _unknown(word: str, among: tuple[Exercise, ...]) -> str:
     return f"This course has no exercise or module {word!r}. {advice}"
 
 
-def _position(module: tuple[float, list[Exercise]]) -> float:
-    return module[0]
-
-
 def _read_declarations(path: Path) -> tuple[float, list[Exercise]]:
     position, exercises = float("inf"), []
-    for statement in ast.parse(path.read_bytes(), path).body:
+    text = path.read_bytes()
+    # Students may keep tests of their own here, finished or not.
+    for statement in ast.parse(text, path).body if b"Exercise(" in text else ():
         match statement:
             case ast.Assign(targets=[ast.Name("POSITION")], value=value):
                 position = ast.literal_eval(value)

@@ -69,7 +69,8 @@ def _copied() -> Iterator[tuple[str, Path]]:
 def _belongs(path: Path) -> bool:
     """Keeps out what may have been left lying among the exercises, such as a worked copy."""
     if path.parent == EXERCISES:
-        return bool(re.fullmatch(r"(test_\w+|conftest|__init__)\.py", path.name))
+        checks = [f"test_{module}.py" for module in names_by_module()]
+        return path.name in (*checks, "conftest.py", "__init__.py")
     if path.suffix not in (".py", ".md", ".csv", ".html", ".css", ".jinja"):
         return False
     defined = re.findall(r"\b(?:def|class) (\w+)", path.read_text(encoding="utf-8"))

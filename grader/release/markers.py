@@ -6,22 +6,29 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from textwrap import dedent, indent
 
-_REGION = re.compile(r"^( *)### BEGIN SOLUTION\n.*?^ *### END SOLUTION\n", re.MULTILINE | re.DOTALL)
+_REGION = re.compile(
+    r"^( *)### BEGIN SOLUTION\n(.*?)^ *### END SOLUTION\n", re.MULTILINE | re.DOTALL
+)
 
 
 @dataclass(frozen=True)
 class Region:
     definition: str | None  # the top-level function or class that holds it
     function: str | None  # the function or method that holds it; None for a marked helper
+    code: str
+
+
+def regions(source: str) -> list[Region]:
+    tree = ast.parse(source)
+    return [_region_at(tree, match) for match in _REGION.finditer(source)]
 
 
 def fill(source: str, code_for: Callable[[Region], str | None]) -> str:
     """Replace each marked region with the code given for it. None keeps the region."""
-    tree = ast.parse(source)
+    codes = map(code_for, regions(source))
 
     def replacement(match: re.Match[str]) -> str:
-        line = source.count("\n", 0, match.start()) + 1
-        code = code_for(_region_at(tree, line, depth=len(match[1])))
+        code = next(codes)
         if code is None:
             return match[0]
         return indent(dedent(code).strip("\n") + "\n", match[1]) if code else ""
@@ -43,7 +50,8 @@ def _placeholder(region: Region) -> str:
     return "# YOUR CODE HERE\nraise NotImplementedError()"
 
 
-def _region_at(tree: ast.Module, line: int, depth: int) -> Region:
+def _region_at(tree: ast.Module, match: re.Match[str]) -> Region:
+    line, depth = match.string.count("\n", 0, match.start()) + 1, len(match[1])
     # The tree has no comments, so the marker belongs to the last definition that opens above it.
     holders: list[ast.FunctionDef | ast.ClassDef] = []
     body = tree.body
@@ -53,4 +61,6 @@ def _region_at(tree: ast.Module, line: int, depth: int) -> Region:
         holders.append(holder)
         body = holder.body
     functions = [holder.name for holder in holders if isinstance(holder, ast.FunctionDef)]
-    return Region(holders[0].name if holders else None, functions[0] if functions else None)
+    return Region(
+        holders[0].name if holders else None, next(iter(functions), None), dedent(match[2])
+    )

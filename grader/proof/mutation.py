@@ -1,0 +1,78 @@
+"""Mutates the solutions with Cosmic Ray, to find the holes that the catalogue did not foresee."""
+
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import ndiff
+from functools import cache
+from typing import Any
+
+from grader.course.outline import SOLUTIONS, Exercise
+from grader.course.settings import Settings
+from grader.errors import UsageError
+from grader.judging.marking import Marker, reference_submission
+from grader.judging.pool import Setup, run_jobs
+from grader.proof.catalogue import Answer, Entry
+from grader.release.markers import regions
+
+EQUIVALENTS = SOLUTIONS / "equivalent-mutants.toml"
+
+
+@dataclass(frozen=True)
+class Findings:
+    killed: int
+    equivalent: int
+    problems: list[str]
+
+
+def mutate(settings: Settings, seed: int = 0, jobs: int | None = None) -> Findings:
+    """Every mutant must lose marks, or be listed with the reason why it is no mistake."""
+    table = tomllib.loads(EQUIVALENTS.read_text(encoding="utf-8"))
+    excused = {(each.id, line) for each in settings.exercises for line in table.get(each.id, ())}
+    mutants = [mutant for exercise in settings.exercises for mutant in mutants_of(exercise)]
+    results = run_jobs(_survives, mutants, Setup(settings, seed), jobs)
+    survivors = [(mutant.exercise.id, mutant.entry.name) for mutant, alive in results if alive]
+    problems = [
+        f"{exercise} survives as `{line}`. Sharpen a check, or give the reason in {EQUIVALENTS.name}."
+        for exercise, line in sorted(set(survivors) - excused)
+    ] + [
+        f"{exercise}: `{line}` is listed as equivalent, but is no surviving mutant."
+        for exercise, line in sorted(excused - set(survivors))
+    ]
+    equivalent = sum(survivor in excused for survivor in survivors)
+    return Findings(len(mutants) - len(survivors), equivalent, problems)
+
+
+def mutants_of(exercise: Exercise) -> Iterator[Answer]:
+    """Each is named after its changed line."""
+    source = reference_submission().modules[exercise.module].text
+    for region in regions(source):
+        for code in _mutations(region.code) if region.definition == exercise.name else ():
+            lines = ndiff(region.code.split("\n"), code.split("\n"))
+            changed = " ".join(line[2:].strip() for line in lines if line.startswith("+ "))
+            yield Answer(exercise, Entry(changed, body={region.function or "": code}), False)
+
+
+def _mutations(code: str) -> Iterator[str]:
+    operators = _operators()
+    from cosmic_ray.ast import ast_nodes, get_ast
+    from cosmic_ray.mutating import mutate_code
+
+    nodes = list(ast_nodes(get_ast(code)))
+    for operator in operators:
+        places = sum(1 for node in nodes for _ in operator.mutation_positions(node))
+        yield from (mutate_code(code, operator, place) for place in range(places))
+
+
+@cache
+def _operators() -> list[Any]:
+    try:
+        from cosmic_ray.plugins import get_operator, operator_names
+    except ImportError:
+        raise UsageError("Mutation needs Cosmic Ray: pip install cosmic-ray") from None
+    kinds = [get_operator(name) for name in operator_names()]
+    return [kind() for kind in kinds if not kind.arguments()]  # the others need variables' names
+
+
+def _survives(marker: Marker, mutant: Answer) -> bool:
+    return marker.mark(mutant.submission(), "", (mutant.exercise,)).exercises[0].status == "passed"

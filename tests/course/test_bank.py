@@ -1,0 +1,27 @@
+from grader.course import bank
+from grader.course.bank import Bank
+from grader.course.checks import checks_in
+
+[CHECK, *_] = checks_in("gradients")
+
+
+def test_grading_adds_cases_that_the_kit_lacks():
+    kit, grading, other = (set(Bank(seed).stock(CHECK).given) for seed in (None, 0, 1))
+    assert kit < grading and kit < other and grading != other
+    assert len(grading) > 1.8 * len(kit)
+
+
+def test_cases_come_smallest_first():
+    sizes = [case.X.size + case.y.size + case.theta.size for case in Bank(0).stock(CHECK).cases]
+    assert sizes == sorted(sizes)
+
+
+def test_a_damaged_bank_is_drawn_again_just_as_it_was_whatever_lies_in_the_folder(
+    tmp_path, monkeypatch
+):
+    before = Bank().stock(CHECK).given
+    (tmp_path / bank.file_name("gradients", bank.KIT)).write_bytes(b"\x81 cut short")
+    (tmp_path / "numpy.py").write_bytes(b"raise SystemExit")
+    monkeypatch.setenv("SGDKIT_CACHE", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    assert Bank().stock(CHECK).given == before

@@ -1,0 +1,63 @@
+"""The checks under plain pytest."""
+
+import subprocess
+import sys
+
+import pytest
+
+from grader.course.checks import checks_of
+from grader.course.outline import EXERCISES, SOLUTIONS
+from grader.student.testing import InProcessChecker
+from grader.views.message import account
+from tests.answers import only, submission, with_answer, write_answers
+
+[EXERCISE] = only("squared_loss_gradient").exercises
+
+
+def run_pytest(*arguments):
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", cwd=EXERCISES.parent)
+
+
+def test_the_stubs_are_red_with_a_short_message():
+    done = run_pytest(EXERCISES)
+    assert done.returncode == 1 and " passed" not in done.stdout.splitlines()[-1]
+    lines = done.stdout.splitlines()
+    messages = [lines[n + 1] for n, line in enumerate(lines) if line.startswith("_")]
+    assert len(messages) > 75 and all(text.startswith("not started: ") for text in messages)
+
+
+@pytest.mark.slow
+def test_the_reference_is_green():
+    done = run_pytest(EXERCISES, "--answers", SOLUTIONS)
+    assert done.returncode == 0, done.stdout
+
+
+@pytest.mark.parametrize(
+    "edit", [{"X @ theta - y": "y - X @ theta"}, {"X.T @": "X @"}, {"X.T @": "X.T @@"}]
+)
+def test_the_message_is_the_one_that_check_gives(tmp_path, student, edit):
+    text = with_answer(EXERCISE.id, edit=edit)
+    [result] = student.mark(submission(gradients=text), "", (EXERCISE,)).exercises
+    checker = InProcessChecker(write_answers(tmp_path, gradients=text))
+    assert checker.complaint(checks_of(EXERCISE)[0], EXERCISE) == "\n".join(account(result))
+
+
+def test_hypothesis_searches_beyond_the_bank(tmp_path, student):
+    known = [case.X.tolist() for case in student.examiner.bank.stock(checks_of(EXERCISE)[0]).cases]
+    edit = {"/ len(y)": f"/ len(y) + (X.tolist() not in {known})"}
+    checker = InProcessChecker(
+        write_answers(tmp_path, gradients=with_answer(EXERCISE.id, edit=edit))
+    )
+    assert "The result is wrong" in checker.complaint(checks_of(EXERCISE)[0], EXERCISE)
+
+
+def test_a_debugger_sees_the_answer_under_its_real_path(tmp_path):
+    text = with_answer(EXERCISE.id, edit={"X.T @": "X @"})
+    checker, seen = InProcessChecker(write_answers(tmp_path, gradients=text)), set()
+    sys.settrace(lambda frame, event, argument: seen.add(frame.f_code.co_filename))
+    try:
+        checker.complaint(checks_of(EXERCISE)[0], EXERCISE)
+    finally:
+        sys.settrace(None)
+    assert str((tmp_path / "gradients.py").resolve()) in seen
