@@ -1,0 +1,101 @@
+"""Reads the epochs that a sampler gave, and compares them with those of a fair one."""
+
+import numpy as np
+
+from exercises.checking.chance import assert_fits, assert_frequencies
+from grader.course.checks import Case, Mismatch
+from grader.worker.plain import Seen
+
+
+def read_epochs(case: Case, seen: Seen) -> np.ndarray:
+    """One row of points per epoch, if the batches have the sizes `case.known.sizes`."""
+    if seen.odd:
+        problem = f"{seen.odd}. An epoch holds batches, and each batch is a sequence of integers."
+        raise Mismatch(problem, what="form")
+    points, sizes = seen.points, case.known.sizes
+    if isinstance(points, str) or points.ndim != 1:
+        raise Mismatch("A batch holds something other than single numbers.", what="nested")
+    if points.size and points.dtype.kind not in "iu":
+        kind = type(points[0].item()).__name__
+        raise Mismatch(f"A batch holds a {kind}, and row numbers are integers.", what=kind)
+    if (seen.lengths != len(sizes)).any() or (seen.sizes.reshape(-1, len(sizes)) != sizes).any():
+        epochs = np.split(seen.sizes, seen.lengths.cumsum()[:-1])
+        found = next(each for each in epochs if not np.array_equal(each, sizes))
+        problem = "The batches of an epoch have the wrong sizes, or there are too many or too few."
+        raise Mismatch(problem, what="sizes", expected=sizes.tolist(), actual=found.tolist())
+    if points.min() < 0 or points.max() >= case.m:
+        stray = points.min() if points.min() < 0 else points.max()
+        raise Mismatch(
+            f"A batch holds {stray}, but the points are 0 to {case.m - 1}.", what="range"
+        )
+    return points.astype(int, copy=False).reshape(-1, sizes.sum())
+
+
+def in_batches(case: Case, epoch: np.ndarray) -> list[list[int]]:
+    return [batch.tolist() for batch in np.split(epoch, case.known.sizes.cumsum()[:-1])]
+
+
+def positions(sizes: np.ndarray) -> np.ndarray:
+    """For each place in an epoch, the position of its batch."""
+    return np.repeat(np.arange(len(sizes)), sizes)
+
+
+def sort_batches(epochs: np.ndarray, sizes: np.ndarray, m: int) -> np.ndarray:
+    """Each batch in rising order, since the order inside a batch is free."""
+    offsets = m * positions(sizes)
+    return epochs if sizes[0] == 1 else np.sort(epochs + offsets, axis=1) - offsets
+
+
+def assert_fair(case: Case, epochs: np.ndarray) -> None:
+    """With few points, every possible epoch is counted. With many, points and pairs are."""
+    if hasattr(case.known, "possible"):
+        _assert_fair_epochs(case, epochs)
+    else:
+        _assert_fair_points(case, epochs)
+
+
+def _assert_fair_epochs(case: Case, epochs: np.ndarray) -> None:
+    possible, epochs = case.known.possible, sort_batches(epochs, case.known.sizes, case.m)
+    digits = case.m ** np.arange(epochs.shape[1])[::-1]
+    codes = epochs @ digits
+    counts = np.bincount(codes, minlength=case.m * digits[0])[possible @ digits]
+    if counts.sum() < len(epochs):
+        stray = epochs[~np.isin(codes, possible @ digits)][0]
+        raise Mismatch(f"The epoch {in_batches(case, stray)} should never occur.", what="repeat")
+    assert_fits(
+        counts, case.known.probabilities, lambda i: f"The epoch {in_batches(case, possible[i])}"
+    )
+
+
+def _assert_fair_points(case: Case, epochs: np.ndarray) -> None:
+    """The batches are of one size, and their number divides m."""
+    m, n_batches = case.m, len(case.known.sizes)
+    place = positions(case.known.sizes)
+    table = np.bincount((place * m + epochs).ravel(), minlength=n_batches * m).reshape(-1, m)
+    draws = len(epochs) * case.batch_size
+    assert_frequencies(table, draws, 1 / m, "In batch {}, point {}".format)
+    below = table.sum(axis=0).cumsum()
+    assert_frequencies(below, epochs.size, np.arange(1, m + 1) / m, "A point up to {}".format)
+
+    # Shuffles that are nearly fair move points forwards more often than backwards, or too seldom.
+    home = epochs // (m // n_batches)
+    moves = [np.count_nonzero(place < home), np.count_nonzero(place > home)]
+    ways = ("An earlier", "A later")
+    assert_frequencies(
+        moves,
+        epochs.size,
+        (1 - 1 / n_batches) / 2,
+        lambda i: f"{ways[i]} batch for a point than in fixed order",
+    )
+
+    # Which points share a batch with point 0: blocks and runs of neighbours show here.
+    batches = epochs.reshape(-1, case.batch_size)
+    with_0 = np.unique(np.flatnonzero(epochs == 0) // case.batch_size)
+    holds = np.zeros((len(with_0), m), dtype=bool)
+    holds[np.arange(len(with_0))[:, None], batches[with_0]] = True
+    assert_frequencies(
+        holds.sum(axis=0)[1:],
+        len(batches),
+        case.known.together,
+        lambda i: f"A batch with both 0 and {i + 1}",
+    )

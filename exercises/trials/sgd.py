@@ -1,0 +1,72 @@
+"""How the answers of sgd.py are called."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from exercises.trials.watching import Watched
+from grader.worker.plain import Case, Seen, snapshot
+
+
+def descend(answer: Any, case: Case) -> Seen:
+    arguments = Watched(theta0=case.theta0, X=case.X, y=case.y)
+    settings = {"learning_rate": case.learning_rate, "n_iterations": case.n_iterations}
+    path = answer(_gradient, case.theta0, case.X, case.y, **settings)
+    return Seen(path=snapshot(path), changed=arguments.changed())
+
+
+def follow_script(answer: Any, case: Case) -> Seen:
+    """The sampler hands out `case.batches`, an epoch per call. It and `step` note their calls."""
+    own_rng = np.random.default_rng(0)
+    samplings: list[Seen] = []
+    steps: list[Seen] = []
+
+    def sampler(m: int, batch_size: int, rng: np.random.Generator) -> Iterable[Any]:
+        epoch = case.batches[len(samplings) % len(case.batches)]
+        samplings.append(Seen(sizes=snapshot([m, batch_size]), same_rng=rng is own_rng))
+        return _in_form(epoch, case.given_as)
+
+    def step(g: np.ndarray, epoch: int) -> np.ndarray:
+        steps.append(Seen(g=snapshot(g), epoch=snapshot(epoch)))
+        return case.rate / (1 + case.decay * epoch) * np.asarray(g)
+
+    arguments = Watched(theta0=case.theta0, X=case.X, y=case.y)
+    settings = {"batch_size": case.batch_size, "n_epochs": case.n_epochs, "rng": own_rng}
+    path = answer(_gradient, case.theta0, case.X, case.y, step=step, sampler=sampler, **settings)
+    return Seen(path=snapshot(path), samplings=samplings, steps=steps, changed=arguments.changed())
+
+
+def fit_a_plane(answer: Any, case: Case) -> Seen:
+    """The points are in random order already, so the batches can be a fixed table."""
+    path = answer(
+        _gradient_in_the_plane,
+        case.theta0,
+        case.X,
+        case.y,
+        step=lambda g, epoch: case.rate * np.asarray(g),
+        sampler=lambda m, batch_size, rng: np.arange(1000).reshape(200, 5),
+        batch_size=5,
+        n_epochs=case.n_epochs,
+        rng=np.random.default_rng(0),
+    )
+    return Seen(path=snapshot(path))
+
+
+def _in_form(epoch: list[list[int]], form: str) -> Iterable[Any]:
+    if form == "2-D array":
+        return np.array(epoch)
+    batches = (np.array(batch) if "arrays" in form else list(batch) for batch in epoch)
+    return batches if "generator" in form else list(batches)
+
+
+def _gradient(theta: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """The mean over the points of y * (sum(theta) - x). It ties all coordinates together."""
+    return y @ (np.asarray(theta).sum() - np.asarray(X)) / len(X)
+
+
+def _gradient_in_the_plane(theta: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """For the lesson's linear problem, and only for its two features."""
+    first, second = np.asarray(X).T
+    misses = theta[0] * first + theta[1] * second - y
+    return np.array([misses @ first, misses @ second]) / len(first)
