@@ -22,17 +22,30 @@ GRADIENT_DESCENT = Exercise(
 )
 
 
-@check(GRADIENT_DESCENT, cases=cases.DESCENTS, trial=descend, weight=7)
+@check(GRADIENT_DESCENT, cases=cases.DESCENTS, trial=descend, weight=4)
 def test_path_of_gradient_descent(case: Case, seen: Seen) -> None:
     """The path is the start, then theta after each update by -learning_rate * gradient."""
     _assert_path(case, seen)
 
 
-@check(GRADIENT_DESCENT, cases=cases.DESCENTS, trial=descend, weight=3)
+@check(GRADIENT_DESCENT, cases=cases.DESCENTS, trial=descend, weight=2)
 def test_end_of_gradient_descent(case: Case, seen: Seen) -> None:
     """The path ends at the theta that n_iterations updates lead to."""
     end = _last_rows(case, seen, 1)[0]
     assert_close(end, case.known.path[-1], "last theta", case.known.scale[-1])
+
+
+@check(GRADIENT_DESCENT, cases=cases.INTEGER_DESCENTS, trial=descend, weight=2)
+def test_descent_from_integers(case: Case, seen: Seen) -> None:
+    """Arrays of integers give the same path as floats would, and keep their values."""
+    _assert_path(case, seen)
+    assert_unchanged(case, seen.changed)
+
+
+@check(GRADIENT_DESCENT, cases=cases.EXTREME_DESCENTS, trial=descend, weight=2)
+def test_every_update_is_made(case: Case, seen: Seen) -> None:
+    """Every update is made in full, however small or large the steps and however many."""
+    _assert_path(case, seen)
 
 
 @check(GRADIENT_DESCENT, cases=cases.NO_ITERATIONS, trial=descend, side=True)
@@ -135,5 +148,5 @@ def _last_rows(case: Case, seen: Seen, count: int) -> np.ndarray:
     path, n = seen.path, len(case.theta0)
     is_table = isinstance(path, np.ndarray) and path.shape[1:] == (n,) and path.dtype.kind != "U"
     if not is_table or len(path) < count:
-        raise Mismatch(f"The path should hold a row of {n} numbers per theta.", what="path")
+        raise Mismatch(f"The path should have a row for each theta, shape (updates + 1, {n}).")
     return path[-count:].astype(float)

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from functools import cache
 from itertools import permutations, product
+from math import comb
+from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
@@ -105,25 +107,33 @@ def _few_points(way: str, m: int, batch_size: int, epochs: int) -> st.SearchStra
 
 
 def _many_points(way: str, m: int, batch_size: int, epochs: int) -> st.SearchStrategy[Case]:
-    """`together` is the chance that a batch holds two given points."""
+    """The chances that a batch holds two given points, and that two batches hold none in common."""
     if way == FREELY:
         together = 1 - 2 * (1 - 1 / m) ** batch_size + (1 - 2 / m) ** batch_size
+        # After each draw, `covered[k]` is the chance that a batch holds k distinct points.
+        shares, covered = np.arange(m + 1) / m, np.eye(1, m + 1)[0]
+        for _ in range(batch_size):
+            covered = covered * shares + np.roll(covered * (1 - shares), 1)
+        apart = float(covered @ (1 - shares) ** batch_size)
     else:
         together = batch_size * (batch_size - 1) / (m * (m - 1))
-    return _runs(way, m, batch_size, epochs, together=together)
+        apart = 1 if way == PER_EPOCH else comb(m - batch_size, batch_size) / comb(m, batch_size)
+    return _runs(way, m, batch_size, epochs, together=together, apart=apart)
 
 
 SHUFFLES = Cases(
     _few_points(PER_EPOCH, 4, 1, epochs=1200),
     _few_points(PER_EPOCH, 5, 2, epochs=400),
     _many_points(PER_EPOCH, 80, 10, epochs=350),
+    _many_points(PER_EPOCH, 600, 150, epochs=1),
+    _runs(PER_EPOCH, 1000, 1, epochs=1),
     count=1,
 )
 REPLACED = Cases(
     _few_points(FREELY, 2, 3, epochs=200),
     _few_points(FREELY, 3, 1, epochs=300),
     _few_points(FREELY, 3, 2, epochs=500),
-    _many_points(FREELY, 40, 10, epochs=100),
+    _many_points(FREELY, 40, 10, epochs=80),
     _many_points(FREELY, 600, 200, epochs=2),
     count=1,
 )
@@ -131,10 +141,18 @@ DISTINCT = Cases(
     _few_points(PER_BATCH, 3, 1, epochs=250),
     _few_points(PER_BATCH, 4, 2, epochs=400),
     _few_points(PER_BATCH, 4, 3, epochs=250),
-    _many_points(PER_BATCH, 40, 10, epochs=100),
+    _many_points(PER_BATCH, 40, 10, epochs=80),
     _many_points(PER_BATCH, 600, 200, epochs=2),
     count=1,
 )
+
+
+def _listed(times: Any, each: str = "lists", given_as: str = "list") -> Case:
+    """Batch b lists point i `times[b, i]` times."""
+    m, order = np.shape(times)[1], 1 if each == "ranges" else -1
+    rows = [np.repeat(np.arange(m), row)[::order].tolist() for row in times]
+    known = Case(times=np.array(times), counts=np.sum(times, axis=0))
+    return Case(batches=rows, m=m, each=each, given_as=given_as, known=known)
 
 
 @st.composite
@@ -148,23 +166,17 @@ def batches(
 ) -> Case:
     """Point 0 is in every batch, 1 + `repeats` times. The last `spare` points are in none."""
     used = max(sizes, default=1) + draw(st.integers(0, 2))
-    rows = []
-    for size in sizes:
+    times = np.zeros((len(sizes), used + spare), dtype=int)
+    times[:, 0] = 1 + repeats
+    for row, size in zip(times, sizes, strict=True):
         others = range(1, used) if each == "ranges" else draw(st.permutations(range(1, used)))
-        row = [0, *others[: size - 1]]
-        rows.append(row if each == "ranges" else row[::-1] + [0] * repeats)
-    return _counted(rows, used + spare, each, given_as)
-
-
-def _counted(rows: list[list[int]], m: int, each: str = "lists", given_as: str = "list") -> Case:
-    # Between the first and the last place of a point in the sorted list lie all its copies.
-    places = np.searchsorted(sorted(sum(rows, [])), np.arange(m + 1))
-    return Case(batches=rows, m=m, each=each, given_as=given_as, known=Case(counts=np.diff(places)))
+        row[others[: size - 1]] = 1
+    return _listed(times, each, given_as)
 
 
 BATCHES = Cases(
-    st.builds(_counted, st.just([[0]]), st.just(1)),
-    st.builds(_counted, st.just([[2, 1], [3, 1], [2, 3]]), st.just(4)),
+    st.builds(_listed, st.just([[1]])),
+    st.builds(_listed, st.just([[0, 1, 1, 0], [0, 1, 0, 1], [0, 0, 1, 1]])),
     batches([2, 2, 2], spare=2),
     batches([3, 3], "arrays", spare=1),
     batches([3, 3, 1]),
@@ -174,7 +186,7 @@ BATCHES = Cases(
 REPEATS = Cases(
     batches([2], repeats=1),
     batches([3, 3], "arrays", repeats=2, spare=1),
-    st.builds(_counted, st.just([[1] * 150, [1] * 150]), st.just(2)),
+    st.builds(_listed, st.just([[0, 150], [0, 150]])),
     count=1,
 )
 ITERABLES = Cases(

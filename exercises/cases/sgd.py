@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from exercises.checking.drawing import arrays
 from grader.course.checks import Case, Cases
 
-GRADIENT = "mean of y * (sum(theta) - x)"
+GRADIENT = "mean of y * (c * sum(theta) - x)"
 Kinds = tuple[type, type]  # of theta0, and of X and y
 
 
@@ -22,7 +22,7 @@ def gradient_matrix(case: Case, rows: Sequence[int]) -> np.ndarray:
     """Maps [theta, 1] to [g, 0], where g is the trials' gradient on these rows."""
     n, y = len(case.theta0), case.y[rows]
     matrix = np.zeros((n + 1, n + 1))
-    matrix[:n, :n], matrix[:n, n] = y.mean(), -y @ case.X[rows] / len(y)
+    matrix[:n, :n], matrix[:n, n] = case.c * y.mean(), -y @ case.X[rows] / len(y)
     return matrix
 
 
@@ -47,12 +47,13 @@ def _solved(case: Case, batches: list[list[int]], rates: np.ndarray, **known: ob
 
 def _problem(draw: st.DrawFn, m: int, n: int, kinds: Kinds, unit: float) -> dict[str, Any]:
     """All points differ, and theta0 lies above them, so that no gradient is 0 at the start."""
-    y = np.array(draw(st.permutations(range(1, m + 1))), dtype=kinds[1])
+    y: np.ndarray = np.array(draw(st.permutations(range(1, m + 1))), dtype=kinds[1])
     X = draw(arrays((m, n), kinds[1]))
     theta0: np.ndarray = np.array(draw(st.permutations([6, 9, 7, 8]))[:n], dtype=kinds[0])
     if kinds[0] is float:
         theta0 += 0.5
-    return {"gradient": GRADIENT, "theta0": theta0 * unit, "X": X * unit, "y": y}
+    c = draw(st.sampled_from([1.1, 1.3]))
+    return {"gradient": GRADIENT, "c": c, "theta0": theta0 * unit, "X": X * unit, "y": y}
 
 
 @st.composite
@@ -69,22 +70,24 @@ def descents(
     problem = _problem(draw, *shape, kinds, unit)
     case = Case(learning_rate=rate, n_iterations=n_iterations, **problem)
     if at_rest:
-        case.X[:] = case.theta0.sum()
+        case.X[:] = case.c * case.theta0.sum()
     return _solved(case, [list(range(shape[0]))] * n_iterations, np.full(n_iterations, rate))
 
 
 DESCENTS = Cases(
-    descents((2, 2), 1),
-    descents((3, 2), 4),
-    descents((2, 3), 5),
-    descents((1, 1), 3),
-    descents((3, 2), 4, kinds=(int, float)),
+    descents((2, 2), 1), descents((3, 2), 4), descents((2, 3), 5), descents((1, 1), 3), count=1
+)
+INTEGER_DESCENTS = Cases(
+    descents((3, 2), 3, kinds=(int, float)),
     descents((4, 2), 3, kinds=(int, int)),
     descents((4, 2), 3, kinds=(float, int)),
-    descents((5, 2), 4, rates=(2, 3)),  # diverges
-    descents((5, 2), 4, unit=1e-10),
-    descents((5, 2), 4, unit=1e7),
-    descents((5, 2), 4, at_rest=True),
+    count=1,
+)
+EXTREME_DESCENTS = Cases(
+    descents((3, 2), 4, rates=(2, 3)),  # diverges
+    descents((4, 2), 4, unit=1e-10),
+    descents((4, 2), 4, unit=1e7),
+    descents((4, 2), 4, at_rest=True),
     descents((37, 4), 110, rates=(0.001, 0.002)),
     count=1,
 )
@@ -127,7 +130,7 @@ def scripts(
         **_problem(draw, *shape, kinds, unit),
     )
     if at_rest:
-        case.X[:] = case.theta0.sum()
+        case.X[:] = case.c * case.theta0.sum()
     batches, epochs = sum(script[:n_epochs], []), np.arange(n_epochs).repeat(len(script[0]))
     return _solved(case, batches, rate / (1 + decay * epochs), epochs=epochs)
 

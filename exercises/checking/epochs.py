@@ -50,8 +50,11 @@ def assert_fair(case: Case, epochs: np.ndarray) -> None:
     """With few points, every possible epoch is counted. With many, points and pairs are."""
     if hasattr(case.known, "possible"):
         _assert_fair_epochs(case, epochs)
+    elif case.batch_size == 1:
+        _assert_fair_rises(epochs)
     else:
         _assert_fair_points(case, epochs)
+        _assert_fair_company(case, epochs)
 
 
 def _assert_fair_epochs(case: Case, epochs: np.ndarray) -> None:
@@ -80,22 +83,29 @@ def _assert_fair_points(case: Case, epochs: np.ndarray) -> None:
     # Shuffles that are nearly fair move points forwards more often than backwards, or too seldom.
     home = epochs // (m // n_batches)
     moves = [np.count_nonzero(place < home), np.count_nonzero(place > home)]
-    ways = ("An earlier", "A later")
+    names = [f"A point in {way} batch than in fixed order" for way in ("an earlier", "a later")]
+    assert_frequencies(moves, epochs.size, (1 - 1 / n_batches) / 2, names.__getitem__)
+
+
+def _assert_fair_company(case: Case, epochs: np.ndarray) -> None:
+    """Which points share a batch, and whether batches share points."""
+    batches = epochs.reshape(-1, case.batch_size)
+    holds = np.zeros((len(batches), case.m), dtype=bool)
+    holds[np.arange(len(batches))[:, None], batches] = True
+    with_0 = holds[holds[:, 0], 1:].sum(axis=0)
     assert_frequencies(
-        moves,
-        epochs.size,
-        (1 - 1 / n_batches) / 2,
-        lambda i: f"{ways[i]} batch for a point than in fixed order",
+        with_0, len(batches), case.known.together, lambda i: f"A batch with both 0 and {i + 1}"
+    )
+    apart = (holds[::2] & holds[1::2]).sum(axis=1) == 0
+    assert_frequencies(
+        apart.sum(),
+        len(apart),
+        case.known.apart,
+        lambda: "A pair of batches with no point in common",
     )
 
-    # Which points share a batch with point 0: blocks and runs of neighbours show here.
-    batches = epochs.reshape(-1, case.batch_size)
-    with_0 = np.unique(np.flatnonzero(epochs == 0) // case.batch_size)
-    holds = np.zeros((len(with_0), m), dtype=bool)
-    holds[np.arange(len(with_0))[:, None], batches[with_0]] = True
-    assert_frequencies(
-        holds.sum(axis=0)[1:],
-        len(batches),
-        case.known.together,
-        lambda i: f"A batch with both 0 and {i + 1}",
-    )
+
+def _assert_fair_rises(epochs: np.ndarray) -> None:
+    """Sorting by random keys that can tie leaves neighbours in rising order."""
+    rises = epochs[:, ::2] < epochs[:, 1::2]
+    assert_frequencies(rises.sum(), rises.size, 1 / 2, lambda: "A point followed by a higher one")

@@ -8,7 +8,7 @@ import numpy as np
 
 from grader.worker.plain import Case, Seen, snapshot
 
-MOST_POINTS = 200_000  # several times what any case asks for
+MOST_POINTS = 60_000  # twice what any case asks for
 
 
 def many_epochs(answer: Any, case: Case) -> Seen:
@@ -43,7 +43,7 @@ def many_epochs(answer: Any, case: Case) -> Seen:
             break
     return Seen(
         odd=odd,
-        points=snapshot(points),
+        points=snapshot(points[:MOST_POINTS]),
         sizes=np.array(sizes, dtype=int),
         lengths=np.array(lengths),
         drew=rng.bit_generator.state != state,

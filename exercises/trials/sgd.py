@@ -1,6 +1,6 @@
 """How the answers of sgd.py are called."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from grader.worker.plain import Case, Seen, snapshot
 def descend(answer: Any, case: Case) -> Seen:
     arguments = Watched(theta0=case.theta0, X=case.X, y=case.y)
     settings = {"learning_rate": case.learning_rate, "n_iterations": case.n_iterations}
-    path = answer(_gradient, case.theta0, case.X, case.y, **settings)
+    path = answer(_gradient(case.c, []), case.theta0, case.X, case.y, **settings)
     return Seen(path=snapshot(path), changed=arguments.changed())
 
 
@@ -21,6 +21,7 @@ def follow_script(answer: Any, case: Case) -> Seen:
     own_rng = np.random.default_rng(0)
     samplings: list[Seen] = []
     steps: list[Seen] = []
+    targets: list[Any] = []
 
     def sampler(m: int, batch_size: int, rng: np.random.Generator) -> Iterable[Any]:
         epoch = case.batches[len(samplings) % len(case.batches)]
@@ -33,8 +34,10 @@ def follow_script(answer: Any, case: Case) -> Seen:
 
     arguments = Watched(theta0=case.theta0, X=case.X, y=case.y)
     settings = {"batch_size": case.batch_size, "n_epochs": case.n_epochs, "rng": own_rng}
-    path = answer(_gradient, case.theta0, case.X, case.y, step=step, sampler=sampler, **settings)
-    return Seen(path=snapshot(path), samplings=samplings, steps=steps, changed=arguments.changed())
+    gradient = _gradient(case.c, targets)
+    path = answer(gradient, case.theta0, case.X, case.y, step=step, sampler=sampler, **settings)
+    calls = {"samplings": samplings, "steps": steps, "targets": snapshot(targets)}
+    return Seen(path=snapshot(path), changed=arguments.changed(), **calls)
 
 
 def fit_a_plane(answer: Any, case: Case) -> Seen:
@@ -45,7 +48,7 @@ def fit_a_plane(answer: Any, case: Case) -> Seen:
         case.X,
         case.y,
         step=lambda g, epoch: case.rate * np.asarray(g),
-        sampler=lambda m, batch_size, rng: np.arange(1000).reshape(200, 5),
+        sampler=lambda m, batch_size, rng: np.arange(1000).reshape(200, 5)[: m // batch_size],
         batch_size=5,
         n_epochs=case.n_epochs,
         rng=np.random.default_rng(0),
@@ -60,9 +63,21 @@ def _in_form(epoch: list[list[int]], form: str) -> Iterable[Any]:
     return batches if "generator" in form else list(batches)
 
 
-def _gradient(theta: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """The mean over the points of y * (sum(theta) - x). It ties all coordinates together."""
-    return y @ (np.asarray(theta).sum() - np.asarray(X)) / len(X)
+def _gradient(c: float, targets: list[Any]) -> Callable[..., np.ndarray]:
+    """The mean over the points of y * (c * sum(theta) - x). It adds each y to `targets`."""
+
+    def gradient(theta: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:
+        theta, X, y = np.asarray(theta), np.asarray(X), np.asarray(y)
+        if X.shape != y.shape + theta.shape or y.ndim != 1 or theta.ndim != 1:
+            misfit = "rows" if X.ndim == 2 and X.shape[1:] == theta.shape else "arguments"
+            raise ValueError(
+                f"gradient(theta, X, y) gets {misfit} that do not fit: "
+                f"the shapes are {theta.shape}, {X.shape} and {y.shape}"
+            )
+        targets.extend(y.tolist())
+        return y @ (c * theta.sum() - X) / len(X)
+
+    return gradient
 
 
 def _gradient_in_the_plane(theta: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:
