@@ -10,7 +10,7 @@ In both exercises:
 - Each binary classifier is a new one, fitted on the labels -1 and +1 (not 0 and 1).
 - `predict(X)` returns labels, not positions in `classes_`, shape (m,).
 - A tie is exact equality: scores that are merely close are not tied. Scores may
-  be floats or integers of any size. Never truncate them.
+  be floats or integers, tiny or huge. Never truncate them.
 - The arguments hold their original values when you return.
 """
 

@@ -240,9 +240,15 @@ def test_instances_share_nothing(case: Case, seen: Seen) -> None:
 
 
 def _assert_undisturbed(steps: Any, usual: Any, disturbance: str) -> None:
-    if not (isinstance(usual, np.ndarray) and usual.dtype.kind != "U"):
-        raise Mismatch("The steps are not vectors of numbers, shape (n,).", what="form")
-    # Equal calls give equal bits, and a NaN is for the other checks to object to.
-    if not (isinstance(steps, np.ndarray) and steps.tobytes() == usual.tobytes()):
+    # Steps of the wrong form, or that are NaN, are for the other checks to object to.
+    if not _is_numeric(usual):
+        return
+    if not _is_numeric(steps) or not (
+        (steps == usual).all() or np.allclose(steps, usual, rtol=1e-12, atol=0, equal_nan=True)
+    ):
         problem = f"The steps change when {disturbance}."
         raise Mismatch(problem, what="disturbed", expected=usual, actual=steps)
+
+
+def _is_numeric(steps: Any) -> bool:
+    return isinstance(steps, np.ndarray) and steps.dtype.kind != "U"

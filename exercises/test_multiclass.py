@@ -55,12 +55,12 @@ def test_each_class_is_trained_against_the_rest(case: Case, seen: Seen) -> None:
     keys = list(range(len(case.known.classes)))
     for i, (X, y) in zip(keys, _trainings(seen, keys), strict=True):
         # The order of the rows is free.
-        if X != rows and _is_reordering(X, rows) and np.shape(y) == (len(rows),):
+        if rows != X and _is_reordering(X, rows) and np.shape(y) == (len(rows),):
             X, y = rows, [y[X.index(row)] for row in rows]
         _assert_trained(i, X, y, rows, [2 * (position == i) - 1 for position in positions])
 
 
-@check(ONE_VS_ONE, cases=cases.TRAINING_DATA, trial=after_fit, weight=5)
+@check(ONE_VS_ONE, cases=cases.TRAINING_DATA, trial=after_fit, weight=6)
 def test_each_pair_is_trained_on_its_own_rows(case: Case, seen: Seen) -> None:
     """classifiers_[i, j] is new, and trained on those classes' rows in order: j is +1, i is -1."""
     points = list(zip(case.X.tolist(), case.known.positions.tolist(), strict=True))
@@ -163,9 +163,20 @@ def _assert_winners(case: Case, seen: Seen) -> None:
     assert_shape(actual, expected.shape, "prediction", expected)
     for row, (label, found) in enumerate(zip(expected.tolist(), actual.tolist(), strict=True)):
         if found != label:
-            listed = ", ".join(f"{score:.15g}" for score in case.known.scores[row][:10])
-            problem = f"Row {row}, scored [{listed}], gets {found!r} and not {label!r}."
+            problem = f"Row {row} of X_new gets the wrong label. It has {_standing(case, row)}."
             raise Mismatch(problem, what="prediction", expected=expected, actual=actual)
+
+
+def _standing(case: Case, row: int) -> str:
+    def listed(values: np.ndarray) -> str:
+        # All digits, to show a close finish, unless the exponent needs the room.
+        return ", ".join(f"{v:.15g}" if 1e-9 < abs(v) < 1e9 else f"{v:.2g}" for v in values)
+
+    known = case.known
+    if not hasattr(known, "margins"):
+        return f"the scores [{listed(known.scores[row])}]"
+    votes, confidence = known.wins[row].sum(axis=1), known.margins[row].sum(axis=1)
+    return f"the votes [{listed(votes)}] and the confidence [{listed(confidence)}]"
 
 
 def _trainings(seen: Seen, keys: list[Any]) -> list[list[Any]]:
@@ -204,6 +215,9 @@ def _name(key: Any) -> str:
 
 def _assert_no_past(case: Case, seen: Seen) -> None:
     assert_unchanged(case, seen.changed)
+    assert_shape(seen.result, case.known.labels.shape, "prediction", case.known.labels)
+    if len(set(seen.result.tolist())) == 1:  # an answer that never changes has proved nothing
+        _assert_winners(case, seen)
     for past, when in (
         ("asked_again", "after an earlier call of predict"),
         ("beside_another", "once a second model is fitted on other_X and other_y"),
@@ -213,4 +227,4 @@ def _assert_no_past(case: Case, seen: Seen) -> None:
             actual = getattr(getattr(seen, past), name)
             if actual != expected:
                 shown = {} if name == "classifiers_" else {"expected": expected, "actual": actual}
-                raise Mismatch(f"The {name} are different {when}.", what=past, **shown)
+                raise Mismatch(f"The {name} change {when}.", what=past, **shown)

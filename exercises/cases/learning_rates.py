@@ -1,4 +1,4 @@
-"""The inputs for learning_rates.py: runs of gradients, and the steps that are known to go with them.
+"""The inputs for learning_rates.py: runs of gradients, and the steps that go with them.
 
 The steps come from closed forms over the whole run. Your rules have only their state.
 """
@@ -164,7 +164,7 @@ def _first_calls(rule: Any, **betas: Any) -> Cases:
 
 
 def _across_epochs(rule: Any, **betas: Any) -> Cases:
-    return Cases(rule((0, 0, 1, 2), **betas), rule(JUMBLED, **betas), count=1)
+    return Cases(rule((0, 0, 1, 2), **betas), rule((*JUMBLED, 5000), **betas), count=1)
 
 
 def _where_eps_matters(rule: Any, **betas: Any) -> Cases:
@@ -217,7 +217,7 @@ ADAM_DEFAULTS = _with_defaults(adam)
 # gradient itself.
 ANY_RULE = Cases(
     runs((0, 0, 11), rate=1, factors=(1.1,)),
-    runs((0, 11), n=1, factors=(1,), rate=0.3),
+    runs((0, 11), n=1, **FIXED),
     runs((0, 1, 1, 11), n=3, unit=np.array([1, 1e-9, 100]), zeros=True),
     count=1,
 )

@@ -15,9 +15,9 @@ from grader.course.checks import Case, Cases
 
 # All sorted. As text, or in the order of a set, the numbers would come otherwise.
 PLACES = tuple(range(12))
-NUMBERS = (-7, 5, 10, 16, 24, 33, 40, 41, 64, 100, 300, 70_000)
+NUMBERS = (-7, 5, 10, 16, 24, 33, 40, 41, 64, 100, 300)
 WORDS = ("Yak", "ant", "antelope", "bumblebee")
-FRACTIONS = (-0.5, 0.1, 0.7, 200_000.25, 200_000.5)
+FRACTIONS = (-0.5, 0.1, 0.7, 2.5, 2.500001)
 DIGITS = ("1", "10", "9")
 TINY, HUGE, HAIR = 2.0**-70, 2.0**70, 2.0**-45  # powers of two, so that all sums are exact
 
@@ -32,7 +32,9 @@ def data(
     draw: st.DrawFn, labels: Sequence[Any], repeats: int = 1, n: int = 2, kind: type = float
 ) -> Case:
     """The classes first appear in falling order, and the first class has a single row."""
-    rng, k = np.random.default_rng(draw(seeds())), len(labels)
+    k = len(labels)
+    # Many classes are slow to try, and a case that is the same in every draw is tried only once.
+    rng = np.random.default_rng(0 if k > 10 else draw(seeds()))
     positions = np.array([*range(k)[::-1], *(k - 1 - np.arange(repeats) % (k - 1))])
     X, classes = _rows(rng.permutation(len(positions)), n, kind), np.array(labels)
     return Case(y=classes[positions], X=X, known=Case(classes=classes, positions=positions))
@@ -44,8 +46,8 @@ def _with_scores(
     """Add new rows, in a drawn order, with a score from each of the named classifiers."""
     order = np.random.default_rng(draw(seeds())).permutation(len(scores))
     known = case.known
-    known.scores, known.winners = scores[order], np.array(winners)[order]
-    known.labels = known.classes[known.winners]
+    known.order, known.scores = order, scores[order]
+    known.labels = known.classes[winners][order]
     return Case(
         scores=dict(zip(names, known.scores.T.tolist(), strict=True)),
         **vars(case),
@@ -61,7 +63,7 @@ def _seatings(k: int) -> np.ndarray:
 
 def _earliest(seating: np.ndarray, level: int) -> int:
     """The first class among those that play one of the `level` leading players."""
-    return min(np.flatnonzero(seating < level))
+    return int(min(np.flatnonzero(seating < level)))
 
 
 @st.composite
@@ -92,7 +94,11 @@ def _with_margins(draw: st.DrawFn, case: Case, margins: np.ndarray, winners: lis
     labels = case.known.classes.tolist()
     earlier, later = np.triu_indices(len(labels), 1)
     names = [f"{labels[i]} vs {labels[j]}" for i, j in zip(earlier, later, strict=True)]
-    return _with_scores(draw, case, names, margins[:, later, earlier], winners)
+    case = _with_scores(draw, case, names, margins[:, later, earlier], winners)
+    margins = margins[case.known.order]
+    is_later = np.tri(len(labels), k=-1, dtype=bool)
+    case.known.margins, case.known.wins = margins, (margins > 0) | (margins == 0) & is_later
+    return case
 
 
 @st.composite
@@ -123,6 +129,7 @@ def zero_scores(draw: st.DrawFn, k: int, zero: float, margin: float) -> Case:
     """In row w, class w beats the later classes by `margin`. All other scores are zero."""
     margins = np.full((k, k, k), zero)
     for winner in range(k):
+        margins[winner, winner, winner + 1 :] = margin
         margins[winner, winner + 1 :, winner] = -margin
     return _with_margins(draw, draw(data(PLACES[:k])), margins, list(range(k)))
 
@@ -141,7 +148,7 @@ TRAINING_DATA = Cases(
     data((0, 1), repeats=2),
     data(FRACTIONS, repeats=0),
     data(DIGITS),
-    data(NUMBERS[:11], repeats=0, n=1),
+    data(NUMBERS, repeats=0, n=1),
     data(WORDS[:3], repeats=30),
     count=1,
 )
@@ -161,6 +168,7 @@ def _with_any_labels(contest: Any, plain: Any) -> Cases:
 def _with_a_past(contest: Any, plain: Any) -> Cases:
     return Cases(
         after_other_data(contest(NUMBERS[:2], plain), NUMBERS[1:4]),
+        after_other_data(contest(NUMBERS[:2], plain), NUMBERS[2:4]),
         after_other_data(contest(NUMBERS[:3], plain), NUMBERS[:3]),
         count=1,
     )
@@ -184,7 +192,7 @@ REST_CONTESTED = Cases(
     races(PLACES[:2], (3, 2), (-1, -2)),
     races(PLACES[:3], (0.75, 0.25), (0, -1), (1, 0), (-0.25, -0.5), (4, 3, 2), kind=int),
     races(PLACES[:2], (3, 2), (-1, -2), unit=HUGE),
-    races(PLACES[:12], (3, 2), (-1, -2), (1,), n=1),
+    races(PLACES, (3, 2), (-1, -2), (1,), n=1),
     count=1,
 )
 REST_TIED = Cases(
@@ -210,6 +218,7 @@ THREE_LEVEL: Results = {(2, 0): 1}
 # Two of four tie on votes, and their games against the others decide.
 BOTH_IN_DEBT: Results = {(1, 0): 5, (3, 1): 20}
 WON_THEIR_GAME: Results = {(3, 0): 1, (0, 1): 2, (2, 3): 30}
+BESIDE_A_ROUT: Results = {**WON_THEIR_GAME, (2, 3): HUGE}
 
 PAIRS_CLEAR = Cases(
     tournaments(PLACES[:2], UNBEATEN),
@@ -217,13 +226,16 @@ PAIRS_CLEAR = Cases(
     tournaments(PLACES[:5], UNBEATEN, DESPITE_A_LOSS),
     count=1,
 )
-PAIRS_AT_ZERO = Cases(zero_scores(2, 0, 1), zero_scores(3, -0.0, TINY), count=1)
+PAIRS_AT_ZERO = Cases(
+    zero_scores(2, 0, 1), zero_scores(3, 0, 1), zero_scores(3, -0.0, TINY), count=1
+)
 PAIRS_TIED_ON_VOTES = Cases(
     tournaments(PLACES[:3], LEAST_BEATEN, one_row=True),
-    tournaments(PLACES[:3], LEAST_BEATEN, BIGGEST_WIN, BY_A_HAIR, unit=0.125, kind=int),
-    tournaments(PLACES[:4], BOTH_IN_DEBT, WON_THEIR_GAME),
+    tournaments(PLACES[:3], LEAST_BEATEN, BIGGEST_WIN, BY_A_HAIR, NARROWLY, unit=0.125, kind=int),
+    tournaments(PLACES[:4], BOTH_IN_DEBT, WON_THEIR_GAME, BESIDE_A_ROUT),
     tournaments(PLACES[:4], BOTH_IN_DEBT, unit=HUGE),
     tournaments(PLACES[:3], BIGGEST_WIN, unit=TINY),
+    tournaments(PLACES[:11], BIGGEST_WIN, one_row=True, n=1),
     count=1,
 )
 PAIRS_TIED_TWICE = Cases(

@@ -33,7 +33,7 @@ class Table:
         plus = ", ".join(str(label) for label, is_plus in signs if is_plus)
         minus = ", ".join(str(label) for label, is_plus in signs if not is_plus)
         for name, sign in (f"{minus} vs {plus}", 1), (plus, 1), (f"{plus} vs {minus}", -1):
-            if name in self.scores:
+            if minus and name in self.scores:
                 return [sign * score for score in self.scores[name]]
         return []
 
@@ -99,12 +99,11 @@ def new_and_used(answer: Any, case: Case) -> Seen:
             predictions=_plain(model.predict(case.X_new.copy())),
         )
 
-    model = _fitted(answer, case)
-    new = state(model)
-    X_new = case.X_new.copy()
+    model, X_new = _fitted(answer, case), case.X_new.copy()
     arguments = Watched(X_new=X_new)
-    model.predict(X_new)
+    result = snapshot(model.predict(X_new))
     changed = arguments.changed()
+    new = state(model)
 
     model = _fitted(answer, case)
     X_new = case.X_new[::-1].copy()
@@ -118,6 +117,7 @@ def new_and_used(answer: Any, case: Case) -> Seen:
 
     other.fit(case.X.copy(), case.y.copy())
     return Seen(
+        result=result,
         new=new,
         asked_again=asked_again,
         beside_another=beside_another,
