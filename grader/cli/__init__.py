@@ -12,7 +12,7 @@ from grader.processes import ONE_THREAD
 
 
 def make_app() -> typer.Typer:
-    from grader.cli import student
+    from grader.cli import lab, student
 
     app = typer.Typer(
         help="Learn stochastic gradient descent by writing it.",
@@ -22,6 +22,7 @@ def make_app() -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.add_typer(student.app)
+    app.add_typer(lab.app)
     # The students' kit is released without this file.
     if (ROOT / "grader" / "cli" / "instructor.py").exists():
         from grader.cli import instructor

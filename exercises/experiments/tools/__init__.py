@@ -1,0 +1,1 @@
+"""What the experiments share: the problems, the measurements and the look of the plots."""

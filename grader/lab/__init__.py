@@ -1,0 +1,1 @@
+"""Runs the course's experiments on a student's answers, and shows what they draw."""

@@ -1,0 +1,51 @@
+"""Writes the figures, and one page that shows them all."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from PIL import Image
+
+from grader.lab.experiment import Experiment
+from grader.lab.runner import Result
+from grader.storage import write_atomically
+
+PAGE = "gallery.html"
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    experiment: Experiment
+    text: str | None
+    has_picture: bool
+    is_current: bool
+
+
+def picture_path(folder: Path, experiment: Experiment) -> Path:
+    return folder / f"{experiment.name}.png"
+
+
+def write_gallery(
+    folder: Path, experiments: Sequence[Experiment], results: Sequence[Result]
+) -> Path:
+    """Experiments that were not run this time keep their picture and text from an earlier run."""
+    current = {
+        each.experiment: Exhibit(each.experiment, each.text, bool(each.png), is_current=True)
+        for each in results
+    }
+    exhibits = [current.get(each) or _earlier(folder, each) for each in experiments]
+    templates = Environment(
+        loader=PackageLoader("grader.lab", "."), autoescape=True, undefined=StrictUndefined
+    )
+    write_atomically(folder / PAGE, templates.get_template(PAGE).render(exhibits=exhibits).encode())
+    return folder / PAGE
+
+
+def _earlier(folder: Path, experiment: Experiment) -> Exhibit:
+    try:
+        with Image.open(picture_path(folder, experiment)) as picture:
+            text = picture.info.get("Description")
+    except OSError:
+        text = None
+    return Exhibit(experiment, text, has_picture=bool(text), is_current=False)

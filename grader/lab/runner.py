@@ -1,0 +1,76 @@
+"""Runs one experiment on a student's answers."""
+
+import io
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from matplotlib.figure import Figure
+
+from grader.course.settings import Settings, load_settings
+from grader.lab import wording
+from grader.lab.answers import Answers, examine
+from grader.lab.experiment import Experiment, Finding, check_options, choose_experiments
+from grader.lab.guard import guarded
+from grader.submission.source import Submission
+
+# An experiment calls several answers, on more data than a check does.
+TIME_LIMITS_PER_EXPERIMENT = 12
+FIGURE_INCHES = (10, 4.4)
+
+
+@dataclass(frozen=True)
+class Result:
+    experiment: Experiment
+    status: Literal["drawn", "waiting", "error"]
+    text: str
+    finding: Finding | None = None
+    figure: Figure | None = None
+    png: bytes | None = None  # the figure, with `text` as its description
+
+
+def run_experiment(
+    name: str, submission: Submission, course: Settings | None = None, **options: float
+) -> Result:
+    """Everything in one call, as a notebook needs it: `run_experiment("paths", work, rate=1)`."""
+    course = course or load_settings()
+    experiment = choose_experiments([name], course)[0]
+    check_options(options, [experiment])
+    return run(experiment, examine(submission, experiment.needs, course), options)
+
+
+def run(experiment: Experiment, answers: Answers, options: Mapping[str, float]) -> Result:
+    needed = [answers.results[id] for id in experiment.needs]
+    if missing := [each for each in needed if each.status not in ("passed", "failed")]:
+        return Result(experiment, "waiting", wording.still_needs(experiment, missing))
+    settings = {key: options.get(key, default) for key, default in experiment.defaults.items()}
+    title = wording.title(experiment, settings)
+    caveats = wording.caveats(needed, unused=[key for key in options if key not in settings])
+    figure = Figure(FIGURE_INCHES, layout="constrained")
+    seconds = TIME_LIMITS_PER_EXPERIMENT * answers.course.limits.cpu_seconds
+    try:
+        with guarded(seconds) as overrides:
+            finding = experiment.draw(answers.load(experiment.needs, overrides), figure, **settings)
+            text = wording.report(title, caveats + wording.findings(experiment, finding))
+            _add_title_and_legend(figure, title)
+            png = io.BytesIO()
+            figure.savefig(png, format="png", dpi=100, metadata={"Description": text})
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        lines = wording.mishap(error, answers.sitting.program.modules.values(), seconds)
+        return Result(experiment, "error", wording.report(title, caveats + lines))
+    return Result(experiment, "drawn", text, finding, figure, png.getvalue())
+
+
+def _add_title_and_legend(figure: Figure, title: str) -> None:
+    """One legend below all the panels, where it can cover no data."""
+    figure.suptitle(title)
+    entries = {
+        label: handle
+        for panel in figure.axes
+        for handle, label in zip(*panel.get_legend_handles_labels(), strict=True)
+    }
+    if entries:
+        columns = len(entries) if len(entries) <= 5 else 4
+        figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)

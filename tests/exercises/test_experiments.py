@@ -1,0 +1,163 @@
+import ast
+import re
+
+import numpy as np
+import pytest
+from sklearn.datasets import load_iris
+
+from exercises.experiments import RANGES
+from exercises.experiments.tools.iris import three_species
+from grader.course.outline import EXERCISES, all_exercises, names_by_module
+from grader.course.settings import Settings
+from grader.lab.experiment import all_experiments, experiments_of
+from grader.lab.runner import run
+from grader.submission.folders import read_own_work
+from tests.answers import SAMPLES
+from tests.lab.reference import NAMES, examine_all, on_reference
+
+approx = pytest.approx
+
+
+def numbers(name, start="", **options):
+    found = on_reference(name, **options).finding.numbers
+    return [value for label, value in found.items() if start in label]
+
+
+def test_all_fourteen_are_found_in_the_order_of_the_lessons():
+    assert " ".join(NAMES) == (
+        "approximate-derivatives unbiased balls-in-a-bag paths epochs batch-size noise toy-net "
+        "mean-of-runs sampling schedules adaline learning-rate multiclass"
+    )
+
+
+@pytest.mark.parametrize("module", names_by_module())
+def test_a_lesson_has_experiments_that_need_nothing_from_later_ones(module):
+    modules = list(names_by_module())
+    so_far = {e.id for e in all_exercises() if modules.index(e.module) <= modules.index(module)}
+    experiments = experiments_of(Settings(), module)
+    assert experiments
+    assert all(set(each.needs) <= so_far for each in experiments)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_claim_holds_and_the_figure_is_labelled(name):
+    result = on_reference(name)
+    assert result.finding.holds, result.text
+    panels, [legend] = result.figure.axes, result.figure.legends
+    assert panels[0].get_ylabel()
+    for panel in panels:
+        assert panel.get_title() and panel.get_xlabel()
+        assert panel.get_ylabel() or panel.get_shared_y_axes().joined(panel, panels[0])
+        assert not legend.get_window_extent().overlaps(panel.get_tightbbox())
+    assert legend.get_window_extent().width < result.figure.bbox.width
+
+
+def test_estimates_are_unbiased_and_improve_with_the_batch():
+    few, many = numbers("approximate-derivatives", "mean error")
+    assert many < few / 2
+    [exact] = numbers("unbiased", "exact")
+    assert numbers("unbiased", "mean of") == approx([exact, exact], abs=0.2)
+    wide, narrow = numbers("unbiased", "deviation")
+    assert wide / narrow == approx(2, rel=0.2)
+    assert numbers("balls-in-a-bag")[:4] == approx([0.05] * 4, abs=0.03)
+
+
+def test_sgd_starts_fast_and_then_wanders():
+    sgd, descent = numbers("paths", "gradients for")
+    assert 20 * sgd < descent
+    assert numbers("paths", "late distance") == approx([0.36, 0], abs=0.1)
+    assert numbers("epochs")[:3] == [50, 10_000, 200]
+    assert numbers("batch-size", "late distance") == approx([0.36, 0.16], rel=0.25)
+    assert numbers("noise") == approx([0.36, 1.82], rel=0.25)
+    sgd, descent = numbers("toy-net", "epochs to")
+    assert sgd < 1 < descent
+    assert numbers("toy-net", "distance after")[0] < 0.09
+
+
+def test_randomness_averages_out_but_fixed_order_does_not():
+    for problem in ("linear", "toy"):
+        of_one, of_mean = numbers("mean-of-runs", problem)
+        assert of_mean < of_one / 3
+    fixed, *random = numbers("sampling")
+    assert fixed > 4 * max(random)
+
+
+def test_every_step_rule_beats_the_constant_rate():
+    constant, *decays = numbers("schedules")[:3]
+    crawling, *adaptive = numbers("schedules")[3:]
+    assert max(decays) < constant / 4
+    assert max(adaptive) < crawling / 4
+
+
+def test_the_facts_about_iris():
+    X, y = three_species()
+    iris = load_iris()
+    assert np.array_equal(X, iris.data) and np.array_equal(y, iris.target_names[iris.target])
+    assert numbers("adaline", "flowers right") == [100, 100, 100]
+    assert numbers("learning-rate", "raw: stability limit") == approx([0.0005], rel=0.02)
+    assert "Rate 0.01 diverges on the raw features." in on_reference("learning-rate").text
+    assert numbers("multiclass", "four features") == [127, 147]
+    assert min(numbers("multiclass", "of the picture")) > 0.5
+
+
+@pytest.mark.parametrize("name", [e.name for e in all_experiments() if "rate" in e.defaults])
+def test_a_diverging_run_gets_a_picture_and_a_sentence(name, recwarn, capsys):
+    result = on_reference(name, rate=5.0)
+    assert result.png and re.search(r"Diverged: |Rate 5 diverges", result.text)
+    assert not re.search(r"\b(nan|inf)\b", result.text)
+    # These two claims are about counting and about divergence itself.
+    assert result.finding.holds == (name in ("epochs", "learning-rate"))
+    assert not recwarn and capsys.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("paths", {"noise": 0.0}),
+        ("paths", {"batch_size": 1000}),
+        ("batch-size", {"batch_size": 1000}),
+        ("noise", {"noise": 0.0}),
+        ("sampling", {"batch_size": 400}),
+        ("adaline", {"rate": 1e-6}),
+    ],
+)
+def test_a_claim_is_not_made_where_the_settings_undo_it(name, options):
+    text = on_reference(name, **options).text
+    assert "does NOT show" in text and "This shows" not in text
+
+
+def test_no_experiment_defines_or_imports_an_answer():
+    answers = {exercise.name for exercise in all_exercises()}
+    modules = {"solutions", *(f"exercises.{module}" for module in names_by_module())}
+    for path in (EXERCISES / "experiments").rglob("*.py"):
+        # A file named like a module could be taken for the student's answers.
+        assert path.stem not in names_by_module()
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.FunctionDef | ast.ClassDef):
+                assert node.name not in answers
+            elif isinstance(node, ast.ImportFrom):
+                assert modules.isdisjoint({node.module, node.module.partition(".")[0]})
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", NAMES)
+def test_the_claim_holds_under_other_seeds(name):
+    assert all(on_reference(name, seed=seed).finding.holds for seed in range(1, 11))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("experiment", all_experiments(), ids=NAMES)
+def test_the_most_extreme_settings_are_drawn(experiment):
+    for setting in experiment.defaults:
+        for value in RANGES[setting]:
+            result = on_reference(experiment.name, **{setting: value})
+            assert result.status == "drawn", result.text
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("style", ["loops", "terse", "textbook"])
+def test_the_claims_hold_on_differently_written_answers(style):
+    answers = examine_all(read_own_work(SAMPLES / style))
+    for experiment in all_experiments():
+        result = run(experiment, answers, {})
+        assert result.finding and result.finding.holds, result.text

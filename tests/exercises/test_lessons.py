@@ -1,0 +1,66 @@
+import doctest
+import re
+
+import pytest
+
+from grader.course.outline import EXERCISES, names_by_module
+from grader.course.settings import Settings
+from grader.lab.experiment import experiments_of
+from tests.lab.reference import on_reference
+
+MODULES = names_by_module()
+COMMAND = re.compile(r"```text\nsgdkit lab (\S+)\n```")
+
+
+def lesson(name):
+    return (EXERCISES / "lessons" / f"{name}.md").read_text(encoding="utf-8")
+
+
+def sections(module):
+    _, *parts = re.split(r"^## (.+)\n", lesson(module), flags=re.MULTILINE)
+    return dict(zip(parts[::2], parts[1::2], strict=True))
+
+
+def numbers_in(text):
+    return set(re.findall(r"-?\d+(?:[.,]\d+)*", text))
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_a_lesson_names_its_exercises_and_experiments_and_ends_with_questions(module):
+    parts = sections(module)
+    assert list(parts) == ["The idea", "What to write", "Experiments", "Questions"]
+    assert all(f"`{name}`" in parts["What to write"] for name in MODULES[module])
+    names = [each.name for each in experiments_of(Settings(), module)]
+    assert COMMAND.findall(parts["Experiments"]) == names
+    assert len(re.findall(r"^\d\. ", parts["Questions"], re.MULTILINE)) in (2, 3)
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_every_quoted_number_is_one_that_the_experiment_prints(module):
+    _, *parts = COMMAND.split(sections(module)["Experiments"])
+    for name, prose in zip(parts[::2], parts[1::2], strict=True):
+        quoted = numbers_in(prose)
+        assert quoted and quoted <= numbers_in(on_reference(name).text), name
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_no_measurement_is_quoted_away_from_its_experiment(module):
+    text = lesson(module)
+    after_a_command = text[COMMAND.search(text).start() : text.index("## Questions")]
+    assert numbers_in(text.replace(after_a_command, "")) <= set("01234")
+
+
+@pytest.mark.parametrize("name", [*MODULES, "numpy"])
+def test_a_lesson_reads_well_in_an_editor_and_in_a_notebook(name):
+    text = lesson(name)
+    assert max(map(len, text.splitlines())) <= 80
+    assert not re.search(r"\]\(|\$|<\w", text), "a link, a formula or a tag"
+    assert not re.search(r"^\d\d+\. ", text, re.MULTILINE), "Markdown takes this for a list"
+    assert not re.search(r"\b(def|class|lambda) \w+[(:,]", text), "code to paste"
+
+
+def test_the_primer_s_examples_give_what_they_show():
+    examples = re.sub(r"^```.*", "", lesson("numpy"), flags=re.MULTILINE)
+    test = doctest.DocTestParser().get_doctest(examples, {}, "numpy.md", None, 0)
+    failed, attempted = doctest.DocTestRunner().run(test)
+    assert attempted and not failed
