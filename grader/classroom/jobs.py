@@ -1,0 +1,107 @@
+"""Marks hand-ins in the pool's processes. No fault there becomes a zero, or stops the others."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from grader.classroom.adjustments import adjust
+from grader.errors import GraderFault
+from grader.handins.handin import HandIn, some_of
+from grader.handins.reading import read_hand_in
+from grader.judging.marking import Marker, reference_submission
+from grader.judging.pool import Setup, run_jobs
+from grader.processes import usable_cores
+from grader.record import Adjustment, Record, to_json
+from grader.views.pages import feedback_page
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    hand_in: HandIn
+    fingerprint: str
+    adjustments: list[Adjustment]
+    guarantees: list[str]
+
+
+@dataclass(frozen=True)
+class Graded:
+    """The two files of a student."""
+
+    record: bytes
+    page: bytes
+
+    @classmethod
+    def of(cls, record: Record) -> "Graded":
+        return cls(to_json(record), feedback_page(record))
+
+
+def grade_all(jobs: list[Job], setup: Setup, processes: int | None) -> Iterator[Graded]:
+    """Nothing is yielded until the reference has earned full marks in the same pool."""
+    if not jobs:
+        return
+    held: list[Graded] = []
+    is_proven = False
+    for result in _results([None, *jobs], setup, min(processes or usable_cores(), len(jobs) + 1)):
+        if isinstance(result, Graded):
+            held.append(result)
+        elif result:
+            raise GraderFault(f"Nothing was graded, because the reference {result}")
+        else:
+            is_proven = True
+        while is_proven and held:
+            yield held.pop()
+
+
+def _results(jobs: list[Job | None], setup: Setup, processes: int) -> Iterator[Graded | str]:
+    """When a process dies, the oldest job is tried alone, which in the end finds the cause."""
+    pending = dict.fromkeys(jobs)
+    while pending:
+        try:
+            for job, result in run_jobs(_work, list(pending), setup, processes):
+                del pending[job]
+                yield result
+        except GraderFault:
+            suspect = next(iter(pending))
+            del pending[suspect]
+            try:
+                yield from (result for _, result in run_jobs(_work, [suspect], setup, 1))
+            except GraderFault as fault:
+                if suspect is None:
+                    raise
+                yield _ungraded(suspect, fault, setup.settings.max_score, setup.seed)
+
+
+def _work(marker: Marker, job: Job | None) -> Graded | str:
+    if job is None:
+        return _reference_problem(marker)
+    try:
+        return _finished(job, marker.mark(read_hand_in(job.hand_in), job.hand_in.student))
+    except Exception as fault:
+        return _ungraded(job, fault, marker.settings.max_score, marker.examiner.bank.seed)
+
+
+def _reference_problem(marker: Marker) -> str:
+    try:
+        results = marker.mark(reference_submission(), "reference").exercises
+    except Exception as fault:
+        return f"could not be marked: {_described(fault)}"
+    failed = [f"{each.id} ({each.status})" for each in results if each.status != "passed"]
+    advice = "Are the limits too tight? `sgdkit verify` shows more."
+    return f"does not pass {some_of(failed, 3)}. {advice}" if failed else ""
+
+
+def _ungraded(job: Job, fault: Exception, max_score: float, seed: int | None) -> Graded:
+    flag = f"Not graded, through no fault of the student's: {_described(fault)}"
+    student = job.hand_in.student
+    record = Record(student=student, seed=seed or 0, score=None, max_score=max_score, flags=[flag])
+    return _finished(job, record)
+
+
+def _finished(job: Job, record: Record) -> Graded:
+    record.origin = job.hand_in.origin
+    record.fingerprint, record.guarantees = job.fingerprint, job.guarantees
+    return Graded.of(adjust(record, job.adjustments))
+
+
+def _described(fault: Exception) -> str:
+    text = str(fault) if isinstance(fault, GraderFault) else f"{type(fault).__name__}: {fault}"
+    return text[:500].encode(errors="backslashreplace").decode()

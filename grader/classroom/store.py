@@ -1,0 +1,127 @@
+"""The output folder: one record and one page per student, and the lock that guards them."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from grader.errors import UsageError
+from grader.record import FORMAT, Record, from_json
+from grader.storage import write_atomically
+from grader.views.names import FEEDBACK, file_stem, page_path
+
+GRADES = "grades.csv"
+REPORT = "report.html"
+UPLOAD = "upload.csv"
+MOODLE_FEEDBACK = "moodle-feedback.zip"
+_RESULTS, _REPLACED, _LOCK = "results", "replaced", ".lock"
+_OURS = (GRADES, REPORT, UPLOAD, MOODLE_FEEDBACK, FEEDBACK, _RESULTS, _REPLACED)
+
+
+class _Versioned(msgspec.Struct):
+    format: int
+
+
+@dataclass(frozen=True)
+class Store:
+    folder: Path
+
+    def record_path(self, student: str) -> Path:
+        return self.folder / _RESULTS / f"{file_stem(student)}.json"
+
+    def page_path(self, student: str) -> Path:
+        return self.folder / page_path(student)
+
+    def read(self, student: str) -> Record:
+        return from_json(self.record_path(student).read_bytes())
+
+    def read_all(self) -> tuple[dict[str, Record], list[Path]]:
+        """The records in brief, and the files that are damaged."""
+        records, damaged = {}, []
+        for path in sorted((self.folder / _RESULTS).glob("*.json")):
+            data = path.read_bytes()
+            with suppress(ValueError):
+                if msgspec.json.decode(data, type=_Versioned).format > FORMAT:
+                    raise UsageError(
+                        f"{path} was written by a newer sgdkit. Upgrade, or choose another --out."
+                    )
+                record = in_brief(from_json(data))
+                if path.stem == file_stem(record.student):
+                    records[record.student] = record
+                    continue
+            damaged.append(path)
+        return records, damaged
+
+    def write(self, student: str, record: bytes, page: bytes) -> None:
+        """The record goes last, so that one that is up to date vouches for its page."""
+        write_if_changed(self.page_path(student), page)
+        write_if_changed(self.record_path(student), record)
+
+    def keep_copy(self, record: Record) -> None:
+        """Keep a record that is about to be replaced, and could not be made again."""
+        path = self.record_path(record.student)
+        copy = self.folder / _REPLACED / f"{path.stem}.{record.fingerprint[-8:]}.json"
+        write_atomically(copy, path.read_bytes())
+
+    def retire(self, record: Record) -> None:
+        self.keep_copy(record)
+        self.page_path(record.student).unlink(missing_ok=True)
+        self.record_path(record.student).unlink()
+
+
+@contextmanager
+def open_store(folder: Path, download: Path) -> Iterator[Store]:
+    _refuse_overlap(folder, download)
+    store = Store(folder)
+    in_the_way = [name for name in _OURS if (folder / name).exists()]
+    if in_the_way and not (folder / _LOCK).exists() and not store.read_all()[0]:
+        raise UsageError(
+            f"{folder / in_the_way[0]} is not from an earlier run, and would be overwritten. "
+            "Choose another --out."
+        )
+    folder.mkdir(parents=True, exist_ok=True)
+    with _locked(folder):
+        for place in (folder, folder / _RESULTS, folder / FEEDBACK):
+            for partial in place.glob(".*-*.partial"):  # left by a run that was killed
+                partial.unlink(missing_ok=True)
+        yield store
+
+
+def in_brief(record: Record) -> Record:
+    """Drop what only the student's own page shows, so that a large class takes little memory."""
+    record.notes = []
+    for result in record.exercises:
+        result.checks, result.printed = [], ""
+    return record
+
+
+def write_if_changed(path: Path, data: bytes) -> None:
+    if not path.exists() or path.read_bytes() != data:
+        write_atomically(path, data)
+
+
+def _refuse_overlap(folder: Path, download: Path) -> None:
+    out, source = folder.resolve(), download.resolve()
+    if any(place.exists() and place.samefile(source) for place in (out, *out.parents)):
+        raise UsageError(f"--out {folder} is inside the input, which is never changed.")
+    if any(source.is_relative_to(out / name) for name in _OURS):
+        raise UsageError(f"{download} is where the results go. Choose another --out.")
+    if out.exists() and not out.is_dir():
+        raise UsageError(f"--out {folder} is a file, and not a folder.")
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """SQLite's lock works on every system, and goes with the process however that ends."""
+    try:
+        connection = sqlite3.connect(folder / _LOCK, timeout=1)
+        connection.executescript("PRAGMA journal_mode = OFF; BEGIN IMMEDIATE")
+    except sqlite3.Error as error:
+        is_busy = error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+        reason = "another run is writing there" if is_busy else error
+        raise UsageError(f"Cannot write to {folder}: {reason}.") from None
+    with closing(connection):
+        yield

@@ -1,0 +1,76 @@
+"""The commands that grade a class."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.cli.options import Course, Jobs, Seed, settings_for
+from grader.course.settings import Limits
+from grader.errors import UsageError
+
+app = typer.Typer()
+
+Out = Annotated[Path, typer.Option(metavar="DIR", help="Where the grades and pages go.")]
+_DEMO_CPU_SECONDS = 2  # its endless loop would otherwise be most of the wait
+
+
+@app.command()
+def grade(
+    source: Annotated[
+        Path,
+        typer.Argument(
+            metavar="INPUT",
+            help="A folder or zip with an entry per student, or a platform's bulk download.",
+        ),
+    ],
+    out: Out,
+    jobs: Jobs = None,
+    seed: Seed = 0,
+    roster: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A Canvas or Moodle sheet to fill in.")
+    ] = None,
+    column: Annotated[
+        str | None, typer.Option(metavar="TITLE", help="The roster's column for these grades.")
+    ] = None,
+    course: Course = None,
+    unconfined: Annotated[
+        bool, typer.Option("--unconfined", help="Let the students' code do all that you can do.")
+    ] = False,
+) -> None:
+    """Grade a class. Run again, it grades only what has changed."""
+    from grader.classroom.run import grade_class
+    from grader.judging.pool import Setup
+    from grader.running.launchers import UNCONFINED, required_confinement
+    from grader.views.roster import Roster
+    from grader.views.summary import print_summary, with_progress
+
+    if column is not None and not roster:
+        raise UsageError("--column names a column of the sheet that --roster gives.")
+    sheet = Roster(roster, column) if roster else None
+    setup = Setup(settings_for(course), seed, UNCONFINED if unconfined else required_confinement())
+    outcome = grade_class(source, out, setup, processes=jobs, roster=sheet, track=with_progress)
+    print_summary(outcome)
+
+
+@app.command()
+def demo(out: Out = Path("sgdkit-demo"), course: Course = None) -> None:
+    """Build a small sample class, and grade it."""
+    from grader.classroom.demo import write_sample_class
+    from grader.classroom.run import grade_class
+    from grader.judging.pool import Setup
+    from grader.running.launchers import required_confinement
+    from grader.views.summary import print_summary, with_progress
+
+    settings = settings_for(course)
+    if settings.limits == Limits():
+        settings = replace(settings, limits=replace(settings.limits, cpu_seconds=_DEMO_CPU_SECONDS))
+    setup = Setup(settings)
+    with suppress(UsageError):  # the code is our own
+        setup = replace(setup, confinement=required_confinement())
+    source = write_sample_class(out, settings.exercises)
+    outcome = grade_class(source, out, setup, track=with_progress)
+    outcome.files["Sample hand-ins"] = source
+    print_summary(outcome)

@@ -1,0 +1,130 @@
+"""Lists what a folder holds, in a form that also describes the entries of a zip."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Literal
+from zipfile import ZipInfo
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from grader.submission.folders import is_clutter
+
+_LITTER = {".ds_store", "thumbs.db", "desktop.ini"}
+_ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
+_ENVIRONMENT_PARTS = _ENVIRONMENT_MARKS | {
+    "bin",
+    "etc",
+    "include",
+    "lib",
+    "lib64",
+    "scripts",
+    "share",
+}
+
+
+class Item(Struct, frozen=True):
+    """A file or a folder, of which nothing has been read yet."""
+
+    path: str  # with forward slashes; a folder's ends in one
+    kind: Literal["file", "folder", "clutter", "link", "unreadable", "unsafe"]
+    location: str = ""  # on disk: the file itself, or the zip that `member` is in
+    member: ZipInfo | None = None
+    size: int = 0
+    problem: str = ""  # why it is unreadable or unsafe
+
+    @property
+    def name(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    @property
+    def is_zip(self) -> bool:
+        return self.kind == "file" and self.path.lower().endswith(".zip")
+
+    def at(self, path: str) -> "Item":
+        return replace(self, path=path)
+
+
+def name_as_text(name: bytes) -> str:
+    """Names that are not UTF-8 stay distinct, and can be written to any file."""
+    return name.decode(errors="backslashreplace")
+
+
+def name_of(path: Path | os.DirEntry[str]) -> str:
+    return name_as_text(os.fsencode(path.name))
+
+
+def file_item(path: Path) -> Item:
+    return Item(name_of(path), "file", str(path), size=path.stat().st_size)
+
+
+def list_folder(root: Path) -> list[Item]:
+    """Links are listed, and never followed."""
+    items = []
+    pending = [("", str(root))]
+    while pending:
+        prefix, folder = pending.pop()
+        try:
+            with os.scandir(folder) as entries:
+                for entry in entries:
+                    items.append(item := _item_for(entry, prefix))
+                    if item.kind == "folder" and not is_clutter(entry.name):
+                        pending.append((item.path, entry.path))
+        except OSError as error:
+            if not prefix:
+                raise
+            items.append(Item(prefix, "unreadable", folder, problem=error.strerror or ""))
+    return without_clutter(sorted(items, key=lambda item: item.path))
+
+
+def without_clutter(items: list[Item]) -> list[Item]:
+    """All that is in a tool's folder shrinks to one item, which stands for that folder."""
+    environments = {
+        "".join(item.path.rstrip("/").rpartition("/")[:2])
+        for item in items
+        if item.path.rstrip("/").rpartition("/")[2] in _ENVIRONMENT_MARKS
+    }
+    kept, clutter = [], set()
+    for item in items:
+        if folder := _clutter_around(item.path, environments):
+            clutter.add(folder)
+        elif item.name.lower() not in _LITTER and not item.name.startswith("._"):
+            kept.append(item)
+    return kept + [Item(folder, "clutter") for folder in sorted(clutter)]
+
+
+def by_first_name(items: Iterable[Item]) -> dict[str, list[Item]]:
+    """The items under each name of the top level. A folder's name ends in a slash."""
+    groups: dict[str, list[Item]] = {}
+    for item in items:
+        if item.path:
+            groups.setdefault("".join(item.path.partition("/")[:2]), []).append(item)
+    return groups
+
+
+def inside(folder: str, items: Iterable[Item]) -> Iterator[Item]:
+    """What a folder holds, with paths that start there."""
+    return (item.at(item.path[len(folder) :]) for item in items if item.path.startswith(folder))
+
+
+def _item_for(entry: os.DirEntry[str], prefix: str) -> Item:
+    path = prefix + name_of(entry)
+    if entry.is_dir(follow_symlinks=False):
+        return Item(f"{path}/", "folder")
+    if entry.is_file(follow_symlinks=False):
+        return Item(path, "file", entry.path, size=entry.stat().st_size)
+    return Item(path, "link")  # or a pipe or a device, which is left alone just the same
+
+
+def _clutter_around(path: str, environments: set[str]) -> str | None:
+    *folders, name = path.split("/")
+    if ".." in folders:
+        return None
+    prefix = ""
+    for folder in folders:
+        if is_clutter(folder) or (prefix in environments and folder.lower() in _ENVIRONMENT_PARTS):
+            return f"{prefix}{folder}/"
+        prefix += f"{folder}/"
+    is_part = prefix in environments and name.lower() in _ENVIRONMENT_PARTS
+    return f"{path}/" if is_part else None

@@ -1,0 +1,49 @@
+"""The hand-ins of an nbgrader course folder: submitted/<student>/<assignment>/."""
+
+import re
+from datetime import datetime
+
+from grader.errors import UsageError
+from grader.handins.handin import HandIn, some_of, text_of
+from grader.handins.items import Item, by_first_name, inside
+from grader.record import Origin
+
+ASSIGNMENT = "sgd"
+_TIMESTAMP = "timestamp.txt"
+_IN_COURSE = re.compile(rf"submitted/[^/]+/(?:[^/]+/{_TIMESTAMP}$|{ASSIGNMENT}/)")
+_IN_SUBMITTED = re.compile(rf"[^/]+/{ASSIGNMENT}/{_TIMESTAMP}$")
+
+
+def submitted_in(items: list[Item]) -> list[Item] | None:
+    """What submitted/ holds, if these are the items of a course folder or of submitted/ itself."""
+    if any(item.path == "nbgrader_config.py" or _IN_COURSE.match(item.path) for item in items):
+        return list(inside("submitted/", items))
+    return items if any(_IN_SUBMITTED.match(item.path) for item in items) else None
+
+
+def hand_ins_in(submitted: list[Item]) -> tuple[list[HandIn], list[str]]:
+    """The hand-ins, and what the instructor should know about the rest."""
+    hand_ins, without = [], []
+    for name, items in by_first_name(submitted).items():
+        work = list(inside(f"{name}{ASSIGNMENT}/", items))
+        work += [item for item in items if item.kind == "unreadable" and item.path == name]
+        if not work:
+            without.append(name)
+            continue
+        student = name.rstrip("/")
+        stamps = [_time(text_of(item)) for item in work if item.path == _TIMESTAMP]
+        origin = Origin(platform="nbgrader", user_id=student, submitted_at=next(iter(stamps), None))
+        hand_ins.append(HandIn(student, [item for item in work if item.path != _TIMESTAMP], origin))
+    if not hand_ins:
+        raise UsageError(f"This nbgrader course has no folder submitted/<student>/{ASSIGNMENT}/.")
+    notice = f"Passed over in submitted/, having no folder {ASSIGNMENT}/: {some_of(without, 50)}."
+    return hand_ins, [notice] if without else []
+
+
+def _time(stamp: str) -> str | None:
+    """nbgrader writes `2026-10-01 12:00:00.000000 UTC`. Other zones' names are left off."""
+    text = re.sub(r" UTC$", "+00:00", stamp.strip())
+    try:
+        return datetime.fromisoformat(re.sub(r" [A-Za-z][\w/]*$", "", text)).isoformat()
+    except ValueError:
+        return None

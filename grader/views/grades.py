@@ -1,0 +1,44 @@
+"""grades.csv: a row per student."""
+
+import csv
+import io
+
+from grader.record import Record
+from grader.views.message import printable
+
+_STARTS_A_FORMULA = ("=", "+", "-", "@")
+
+
+def grades_csv(records: list[Record]) -> bytes:
+    ids = dict.fromkeys(result.id for record in records for result in record.exercises)
+    columns = ["student", "score", "max_score", *ids, "adjustment", "late", "submitted_at", "flags"]
+    text = io.StringIO()
+    writer = csv.DictWriter(text, columns)
+    writer.writeheader()
+    writer.writerows(map(_row, records))
+    return text.getvalue().encode()
+
+
+def points(value: float | None) -> str:
+    """Blank for what was not graded."""
+    return "" if value is None else f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def _row(record: Record) -> dict[str, str]:
+    adjustments = [each.points for each in record.adjustments]
+    return {
+        "student": _as_text(record.student),
+        "score": points(record.score),
+        "max_score": points(record.max_score),
+        **{result.id: points(result.score) for result in record.exercises},
+        "adjustment": points(sum(adjustments) if adjustments else None),
+        "late": {True: "yes", False: "no", None: ""}[record.origin.late],
+        "submitted_at": record.origin.submitted_at or "",
+        "flags": _as_text(printable(" ".join(record.flags))),
+    }
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet does not compute what starts with an apostrophe."""
+    is_risky = cell.lstrip("'").lstrip().startswith(_STARTS_A_FORMULA)
+    return f"'{cell}" if is_risky or cell.startswith(("\t", "\r")) else cell

@@ -1,0 +1,23 @@
+"""The name of a student's files."""
+
+import hashlib
+import re
+import unicodedata
+
+FEEDBACK = "feedback"
+_PLAIN = re.compile(r"[a-z0-9][a-z0-9_-]{0,79}")
+_RESERVED_ON_WINDOWS = re.compile(r"aux|con|nul|prn|(?:com|lpt)\d")
+
+
+def file_stem(student: str) -> str:
+    """Safe on every system, and no other student's, even where letter case is ignored."""
+    if _PLAIN.fullmatch(student) and not _RESERVED_ON_WINDOWS.fullmatch(student):
+        return student
+    letters = unicodedata.normalize("NFKD", student).encode("ascii", "ignore").decode()
+    readable = re.sub(r"\W+", "-", letters).strip("-")[:60] or "student"
+    return f"{readable}~{hashlib.sha256(student.encode()).hexdigest()[:10]}"
+
+
+def page_path(student: str) -> str:
+    """Within the output folder."""
+    return f"{FEEDBACK}/{file_stem(student)}.html"

@@ -1,0 +1,101 @@
+"""Fills in a gradebook sheet, and says who is missing on either side."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Protocol, TypeVar
+
+from grader.errors import UsageError
+from grader.record import Origin, Record
+from grader.views.gradebooks import Person, read_gradebook
+from grader.views.grades import points
+from grader.views.sheets import cell
+
+
+class Student(Protocol):
+    """A hand-in or a record."""
+
+    student: str
+    origin: Origin
+
+
+AnyStudent = TypeVar("AnyStudent", bound=Student)
+
+
+class Roster:
+    def __init__(self, path: Path, column: str | None = None) -> None:
+        self._path = path
+        self._book = read_gradebook(path, column)
+        self._people: dict[tuple[str, str], list[Person]] = defaultdict(list)
+        for person in self._book.people:
+            aliases = [person.id] * (self._book.platform == "canvas") + person.aliases
+            keys = {("id", person.id), ("group", _words(person.group))}
+            keys |= {("name", _words(person.name)), *(("alias", a.casefold()) for a in aliases)}
+            for key in keys:
+                if key[1]:
+                    self._people[key].append(person)
+
+    def require_some_of(self, students: Sequence[Student]) -> None:
+        if not self._match(students):
+            raise UsageError(
+                f"No hand-in belongs to anyone in {self._path}: {students[0].student!r}, for one, "
+                "is not on it. Is it the sheet of this course and assignment?"
+            )
+
+    def filled_in(self, records: list[Record]) -> tuple[bytes, list[str]]:
+        """The sheet, and notices. A cell for which there is no score stays as it is."""
+        book, matched = self._book, self._match(records)
+        rows = [list(row) for row in book.sheet.rows]
+        lists: dict[str, list[str]] = defaultdict(list)
+        filled, scales = 0, set()
+        for person in book.people:
+            record, row = matched.get(person.row), rows[person.row]
+            who = f"{person.name} ({person.id})".strip()
+            if record is None:
+                lists["On the sheet, but with no hand-in"].append(who)
+            elif cell(row, book.column).upper() == "EX":
+                lists["Excused on the sheet, and left so"].append(who)
+            elif record.score is None:
+                lists["Not graded, and left as they were on the sheet"].append(who)
+            else:
+                maximum = person.maximum or record.max_score
+                grade = record.score * maximum / (record.max_score or 1)
+                if book.platform == "moodle" and grade > maximum:
+                    lists["Cut to the maximum, as Moodle takes no more"].append(who)
+                    grade = maximum
+                row += [""] * (book.column + 1 - len(row))
+                row[book.column] = points(grade).replace(".", book.decimal_mark)
+                filled += 1
+                scales |= {maximum} - {record.max_score}
+        placed = {record.student for record in matched.values()}
+        if unplaced := [record.student for record in records if record.student not in placed]:
+            lists["Handed in, but not on the sheet, or not told apart there"] = unplaced
+        scaled = f", scaled to its {points(max(scales))} points" if scales else ""
+        title = cell(rows[book.header], book.column)
+        notices = [f"The sheet's column {title!r} got {filled:,} grades{scaled}."]
+        notices += [f"{what} ({len(who):,}): {'; '.join(who)}." for what, who in lists.items()]
+        # The platforms take the first row for the header.
+        return book.sheet.to_bytes(rows[book.header :]), notices
+
+    def _match(self, students: Sequence[AnyStudent]) -> dict[int, AnyStudent]:
+        """Each row's student. Nobody gets a row that two could claim."""
+        claims = [(person.row, each) for each in students for person in self._people_for(each)]
+        counts = Counter(row for row, _ in claims)
+        return {row: student for row, student in claims if counts[row] == 1}
+
+    def _people_for(self, student: Student) -> list[Person]:
+        origin = student.origin
+        if origin.platform == self._book.platform:
+            # In Moodle's team work the number is the group's, and may be some participant's too.
+            team = self._people.get(("group", _words(origin.name or "")))
+            return team or self._people.get(("id", origin.user_id or ""), [])
+        by_alias = self._people.get(("alias", student.student.casefold()))
+        people = by_alias or self._people.get(("name", _words(origin.name or student.student)), [])
+        return people if len(people) == 1 else []
+
+
+def _words(name: str) -> str:
+    """The same for `Doe, Jane` and `jane_doe`."""
+    return " ".join(sorted(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", name).casefold())))

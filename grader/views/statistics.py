@@ -1,0 +1,81 @@
+"""The figures of the instructor's report."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from grader.record import ExerciseResult, Record
+
+_BANDS = 10
+
+
+@dataclass(frozen=True)
+class ExerciseFigures:
+    id: str
+    students: int
+    passed: int
+    not_started: int
+    mean: float
+    max_score: float
+
+
+@dataclass(frozen=True)
+class Mistake:
+    exercise: str
+    diagnosis: str
+    students: list[str]
+
+
+def scores(records: list[Record]) -> list[float]:
+    return [record.score for record in records if record.score is not None]
+
+
+def spread(records: list[Record]) -> list[int]:
+    """How many scores lie in each tenth of the maximum. Full marks count to the last."""
+    counts = Counter(
+        min(int(_BANDS * record.score / (record.max_score or 1) + 1e-9), _BANDS - 1)
+        for record in records
+        if record.score is not None
+    )
+    return [counts[band] for band in range(_BANDS)]
+
+
+def by_exercise(records: list[Record]) -> list[ExerciseFigures]:
+    results: dict[str, list[ExerciseResult]] = defaultdict(list)
+    for record in records:
+        for result in record.exercises:
+            results[result.id].append(result)
+    return [
+        ExerciseFigures(
+            id,
+            students=len(own),
+            passed=sum(each.status == "passed" for each in own),
+            not_started=sum(each.status == "not_started" for each in own),
+            mean=sum(each.score for each in own) / len(own),
+            max_score=max(each.max_score for each in own),
+        )
+        for id, own in results.items()
+    ]
+
+
+def common_mistakes(records: list[Record]) -> list[Mistake]:
+    """The commonest first."""
+    mistakes: dict[tuple[str, str], Mistake] = {}
+    for record in records:
+        for result in record.exercises:
+            if result.diagnosis:
+                key = result.id, result.symptom or result.diagnosis
+                mistake = mistakes.setdefault(key, Mistake(result.id, result.diagnosis, []))
+                mistake.students.append(record.student)
+    return sorted(mistakes.values(), key=lambda mistake: -len(mistake.students))
+
+
+def needing_a_look(records: list[Record]) -> list[tuple[Record, list[str]]]:
+    """With the reasons. Those that were not graded come first, then the lowest scores."""
+    pairs = [(record, record.flags or _untouched(record)) for record in records]
+    pairs = [(record, reasons) for record, reasons in pairs if reasons]
+    return sorted(pairs, key=lambda pair: -1 if pair[0].score is None else pair[0].score)
+
+
+def _untouched(record: Record) -> list[str]:
+    is_untouched = all(result.status == "not_started" for result in record.exercises)
+    return ["No exercise is started. Was the wrong copy handed in?"] if is_untouched else []

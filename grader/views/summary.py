@@ -1,0 +1,86 @@
+"""What `grade` shows in the terminal."""
+
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import fmean
+from typing import TypeVar
+
+from grader.record import Record
+from grader.views import statistics
+from grader.views.grades import points
+from grader.views.message import printable
+
+_MAX_ROWS = 12
+_SECONDS_BETWEEN_DRAWINGS = 0.1
+Step = TypeVar("Step")
+
+
+@dataclass
+class Outcome:
+    records: list[Record]
+    graded: int  # in this run
+    notices: list[str]
+    files: dict[str, Path] = field(default_factory=dict)  # by purpose
+
+
+def with_progress(steps: Iterable[Step], total: int) -> Iterator[Step]:
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    console = Console(stderr=True)
+    # It gets no thread of its own, since the pool forks while it is shown.
+    with Progress(
+        *Progress.get_default_columns(),
+        MofNCompleteColumn(),
+        console=console,
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+        disable=not (total and console.is_terminal),
+    ) as progress:
+        task, drawn = progress.add_task("Grading", total=total), 0.0
+        for step in steps:
+            yield step
+            progress.advance(task)
+            if time.monotonic() - drawn > _SECONDS_BETWEEN_DRAWINGS:
+                progress.refresh()
+                drawn = time.monotonic()
+
+
+def print_summary(outcome: Outcome) -> None:
+    files = [f"{purpose + ':':20}{path}" for purpose, path in outcome.files.items()]
+    for lines in (_scores(outcome), _mistake(outcome), _looks(outcome), outcome.notices, files):
+        if lines:
+            print(*(printable(line.replace("\n", " ")) for line in lines), "", sep="\n")
+
+
+def _scores(outcome: Outcome) -> list[str]:
+    records, scores = outcome.records, statistics.scores(outcome.records)
+    head = f"{_count(len(records), 'student')}, {outcome.graded:,} graded in this run."
+    if scores:
+        head += f" Mean: {points(fmean(scores))} of {points(records[0].max_score)}."
+    if ungraded := len(records) - len(scores):
+        head += f" {ungraded:,} could not be graded, and the next run will try again."
+    rows = [f"  {points(each.score) or '-':>6}  {each.student}" for each in records]
+    return [head, *rows] if len(rows) <= _MAX_ROWS else [head]
+
+
+def _mistake(outcome: Outcome) -> list[str]:
+    for mistake in statistics.common_mistakes(outcome.records)[:1]:
+        students = _count(len(mistake.students), "student")
+        return [f"Commonest mistake ({students}, {mistake.exercise}):", f"  {mistake.diagnosis}"]
+    return []
+
+
+def _looks(outcome: Outcome) -> list[str]:
+    looks = statistics.needing_a_look(outcome.records)
+    rows = [f"  {record.student}: {reasons[0]}" for record, reasons in looks[:_MAX_ROWS]]
+    more = [f"  and {len(looks) - len(rows):,} more, in the report"] if looks[_MAX_ROWS:] else []
+    return [f"{_count(len(looks), 'hand-in')} to look at:", *rows, *more] if looks else []
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -1,0 +1,42 @@
+"""Builds downloads for tests. A tree is a dict from paths to text, bytes, or None for a folder."""
+
+import csv
+import io
+from zipfile import ZIP_DEFLATED, ZipFile
+
+
+def zipped(tree, method=ZIP_DEFLATED):
+    data = io.BytesIO()
+    with ZipFile(data, "w", method) as archive:
+        for path, content in tree.items():
+            archive.writestr(f"{path}/" if content is None else path, content or "")
+    return data.getvalue()
+
+
+def write_zip(path, tree):
+    path.write_bytes(zipped(tree))
+    return path
+
+
+def write_folder(root, tree):
+    root.mkdir(parents=True, exist_ok=True)
+    for name, content in tree.items():
+        path = root / name
+        (path if content is None else path.parent).mkdir(parents=True, exist_ok=True)
+        if content is not None:
+            path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return root
+
+
+def snapshot(root):
+    """Every file's content, and when it was written."""
+    files = (path for path in root.rglob("*") if path.is_file())
+    return {
+        path.relative_to(root).as_posix(): (path.read_bytes(), path.stat().st_mtime_ns)
+        for path in files
+    }
+
+
+def rows_of(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))

@@ -1,0 +1,96 @@
+import shutil
+
+import pytest
+
+from grader.record import Adjustment, CheckResult, ExerciseResult, Failure, Origin, Record
+from grader.views import statistics
+from grader.views.names import page_path
+from grader.views.pages import feedback_page, report_page
+from tests.downloads import write_folder
+
+MARKUP = '"><img src=x onerror=alert(1)>'
+
+
+def failing(student, text="", score=1):
+    failure = Failure(
+        given=[f"input{text}"],
+        **{field: f"{field}{text}" for field in ("problem", "expected", "actual", "where", "line")},
+    )
+    check = CheckResult(name="c", law="law", passed=False, score=0, max_score=1, failure=failure)
+    result = ExerciseResult(
+        id="m.f",
+        status="passed" if score == 4 else "failed",
+        score=score,
+        max_score=4,
+        diagnosis=None if score == 4 else f"diagnosis{text}",
+        printed=f"printed{text}",
+        checks=[check],
+    )
+    return Record(
+        student=student,
+        score=score,
+        max_score=4,
+        exercises=[result],
+        adjustments=[Adjustment(points=0, reason=f"reason{text}")],
+        notes=[f"note{text}"],
+        flags=[f"flag{text}"] if text else [],
+        files={"m": f"file{text}"},
+        origin=Origin(submitted_at=text),
+    )
+
+
+def test_feedback_shows_everything_and_as_text():
+    page = feedback_page(failing(MARKUP, MARKUP)).decode()
+    of_the_failure = ("input", "problem", "expected", "actual", "where", "line")
+    for part in (*of_the_failure, "diagnosis", "printed", "reason", "note"):
+        assert f"{part}&#34;&gt;&lt;img" in page
+    assert "<img" not in page
+    assert "flag&" not in page
+
+
+def test_the_report_holds_no_markup_of_students():
+    page = report_page([failing(MARKUP, MARKUP)], [MARKUP]).decode()
+    assert "flag&#34;&gt;&lt;img" in page
+    assert "<img" not in page
+
+
+def test_what_was_not_graded_is_no_zero():
+    ungraded = Record(student="ann", score=None, max_score=4, flags=["Fault."])
+    assert b"not a zero" in feedback_page(ungraded)
+    assert b"not graded" in report_page([ungraded], [])
+    assert b'id="mean">4<' in report_page([ungraded, failing("bob", score=4)], [])
+
+
+def test_the_reports_figures():
+    records = [failing(str(place), score=score) for place, score in enumerate([0, 1.2, 4, 4])]
+    assert statistics.spread(records) == [1, 0, 0, 1, 0, 0, 0, 0, 0, 2]
+    [figures] = statistics.by_exercise(records)
+    assert (figures.passed, figures.students, figures.mean) == (2, 4, 2.3)
+    assert [each.students for each in statistics.common_mistakes(records)] == [["0", "1"]]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("width", [375, 1200])
+def test_in_a_browser(tmp_path, width):
+    from playwright.sync_api import sync_playwright
+
+    records = [failing(MARKUP, MARKUP + "x" * 300), failing("Smith, Jr.", score=4)]
+    pages = {page_path(record.student): feedback_page(record) for record in records}
+    write_folder(tmp_path, pages | {"report.html": report_page(records, [])})
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.set_viewport_size({"width": width, "height": 800})
+        requests, complaints = [], []
+        page.on("request", lambda request: requests.append(request.url))
+        page.on("console", lambda message: complaints.append(message.text))
+
+        page.goto((tmp_path / "report.html").as_uri())
+        assert page.inner_text("#mean") == "2.5"
+        assert "50%" in page.inner_text("#exercises")
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+        page.click("#flagged a")
+        assert page.inner_text("h1") == f"Feedback for {MARKUP}"
+        assert page.locator(".cause").is_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert (len(requests), complaints) == (2, [])
