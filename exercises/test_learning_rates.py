@@ -12,8 +12,8 @@ from grader.worker.plain import Seen
 
 POSITION = 4
 
-# Widens the tolerance beyond the effect of the default eps, which has a check of its own.
-APART_FROM_EPS = 1e4
+# Widens the tolerance in most checks, so that a misplaced eps or a lost digit costs only once.
+ROUGHLY = 1e4
 
 
 def assert_steps(case: Case, seen: Seen, leeway: float = 1) -> None:
@@ -43,13 +43,13 @@ STEP_DECAY = Exercise(
 @check(STEP_DECAY, cases=cases.STEP_DECAY_IN_ORDER, trial=on_a_run, weight=3)
 def test_rate_falls_in_stairs(case: Case, seen: Seen) -> None:
     """The rate stays flat for `every` epochs, and is then multiplied by `factor`."""
-    assert_steps(case, seen)
+    assert_steps(case, seen, ROUGHLY)
 
 
 @check(STEP_DECAY, cases=cases.STEP_DECAY_IN_ANY_ORDER, trial=on_a_run, weight=3)
 def test_stair_depends_on_the_epoch_alone(case: Case, seen: Seen) -> None:
     """The rate depends on the epoch alone, also if epochs repeat, jump or go back."""
-    assert_steps(case, seen)
+    assert_steps(case, seen, ROUGHLY)
 
 
 @check(STEP_DECAY, cases=cases.STEP_DECAY_EDGES, trial=on_a_run, weight=2)
@@ -72,13 +72,13 @@ INVERSE_TIME_DECAY = Exercise(
 @check(INVERSE_TIME_DECAY, cases=cases.INVERSE_TIME_IN_ORDER, trial=on_a_run, weight=3)
 def test_rate_falls_with_time(case: Case, seen: Seen) -> None:
     """Epoch 0 has the full rate. From there, 1 / rate grows by the same amount in each epoch."""
-    assert_steps(case, seen)
+    assert_steps(case, seen, ROUGHLY)
 
 
 @check(INVERSE_TIME_DECAY, cases=cases.INVERSE_TIME_IN_ANY_ORDER, trial=on_a_run, weight=3)
 def test_time_is_the_epoch_alone(case: Case, seen: Seen) -> None:
     """The rate depends on the epoch alone, also if epochs repeat, jump or go back."""
-    assert_steps(case, seen)
+    assert_steps(case, seen, ROUGHLY)
 
 
 @check(INVERSE_TIME_DECAY, cases=cases.INVERSE_TIME_EDGES, trial=on_a_run, weight=2)
@@ -107,13 +107,13 @@ def test_first_adagrad_step(case: Case, seen: Seen) -> None:
 @check(ADAGRAD, cases=cases.ADAGRAD_RUNS, trial=on_a_run, weight=3)
 def test_adagrad_sums_all_squares(case: Case, seen: Seen) -> None:
     """Each coordinate is divided by the root of the sum of all its squares so far."""
-    assert_steps(case, seen, APART_FROM_EPS)
+    assert_steps(case, seen, ROUGHLY)
 
 
 @check(ADAGRAD, cases=cases.ADAGRAD_ACROSS_EPOCHS, trial=on_a_run, weight=2)
 def test_adagrad_across_epochs(case: Case, seen: Seen) -> None:
     """s lasts from epoch to epoch, and the epoch's number plays no part."""
-    assert_steps(case, seen, APART_FROM_EPS)
+    assert_steps(case, seen, ROUGHLY)
 
 
 @check(ADAGRAD, cases=cases.ADAGRAD_EPS, trial=on_a_run, weight=2)
@@ -125,7 +125,7 @@ def test_eps_of_adagrad(case: Case, seen: Seen) -> None:
 @check(ADAGRAD, cases=cases.ADAGRAD_DEFAULTS, trial=on_a_run, weight=2)
 def test_adagrad_with_the_defaults(case: Case, seen: Seen) -> None:
     """The rule holds for any number of coordinates, for integers, and over hundreds of calls."""
-    assert_steps(case, seen, APART_FROM_EPS)
+    assert_steps(case, seen, ROUGHLY)
 
 
 RMSPROP = Exercise(
@@ -148,13 +148,13 @@ def test_first_rmsprop_step(case: Case, seen: Seen) -> None:
 @check(RMSPROP, cases=cases.RMSPROP_RUNS, trial=on_a_run, weight=3)
 def test_rmsprop_lets_old_squares_fade(case: Case, seen: Seen) -> None:
     """A square enters s with the weight 1 - beta, and fades by beta with every later call."""
-    assert_steps(case, seen, APART_FROM_EPS)
+    assert_steps(case, seen, ROUGHLY)
 
 
 @check(RMSPROP, cases=cases.RMSPROP_ACROSS_EPOCHS, trial=on_a_run, weight=2)
 def test_rmsprop_across_epochs(case: Case, seen: Seen) -> None:
     """s lasts from epoch to epoch, and the epoch's number plays no part."""
-    assert_steps(case, seen, APART_FROM_EPS)
+    assert_steps(case, seen, ROUGHLY)
 
 
 @check(RMSPROP, cases=cases.RMSPROP_EPS, trial=on_a_run, weight=2)
@@ -166,7 +166,7 @@ def test_eps_of_rmsprop(case: Case, seen: Seen) -> None:
 @check(RMSPROP, cases=cases.RMSPROP_DEFAULTS, trial=on_a_run, weight=2)
 def test_rmsprop_with_the_defaults(case: Case, seen: Seen) -> None:
     """With the default beta of 0.9, the rule holds for integers and over hundreds of calls."""
-    assert_steps(case, seen, APART_FROM_EPS)
+    assert_steps(case, seen, ROUGHLY)
 
 
 ADAM = Exercise(
@@ -189,20 +189,20 @@ def test_first_adam_step(case: Case, seen: Seen) -> None:
 @check(ADAM, cases=cases.ADAM_RUNS, trial=on_a_run, weight=3)
 def test_adam_divides_two_weighted_means(case: Case, seen: Seen) -> None:
     """u_hat and s_hat are weighted means of all gradients and squares, fading by beta1, beta2."""
-    assert_steps(case, seen, APART_FROM_EPS)
+    assert_steps(case, seen, ROUGHLY)
 
 
 @check(ADAM, cases=cases.ADAM_SETTLED, trial=on_a_run, weight=3)
 def test_adam_once_the_start_has_faded(case: Case, seen: Seen) -> None:
     """After many calls the corrections no longer matter, and u and s alone set the step."""
-    last, scale = _matrix(case, seen.steps)[-1], APART_FROM_EPS * case.known.sizes[-1]
+    last, scale = _matrix(case, seen.steps)[-1], ROUGHLY * case.known.sizes[-1]
     assert_close(last, case.known.steps[-1], "last step", scale)
 
 
 @check(ADAM, cases=cases.ADAM_ACROSS_EPOCHS, trial=on_a_run, weight=3)
 def test_adam_across_epochs(case: Case, seen: Seen) -> None:
     """u, s and t last from epoch to epoch, and the epoch's number plays no part."""
-    assert_steps(case, seen, APART_FROM_EPS)
+    assert_steps(case, seen, ROUGHLY)
 
 
 @check(ADAM, cases=cases.ADAM_EPS, trial=on_a_run, weight=2)
@@ -214,7 +214,7 @@ def test_eps_of_adam(case: Case, seen: Seen) -> None:
 @check(ADAM, cases=cases.ADAM_DEFAULTS, trial=on_a_run, weight=2)
 def test_adam_with_the_defaults(case: Case, seen: Seen) -> None:
     """With the default betas, the rule holds for integers and over hundreds of calls."""
-    assert_steps(case, seen, APART_FROM_EPS)
+    assert_steps(case, seen, ROUGHLY)
 
 
 RULES = (STEP_DECAY, INVERSE_TIME_DECAY, ADAGRAD, RMSPROP, ADAM)

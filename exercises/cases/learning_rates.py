@@ -179,7 +179,7 @@ def _where_eps_matters(rule: Any, **betas: Any) -> Cases:
 
 def _with_defaults(rule: Any) -> Cases:
     return Cases(
-        rule([0] * 3, n=1),
+        rule([0] * 5, n=1),
         rule([0] * 3, n=5, factors=WHOLE, rate=[1, 3]),
         rule([0] * 300, **FIXED),
         count=1,

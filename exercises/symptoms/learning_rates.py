@@ -172,6 +172,11 @@ def rate_alone(failure: Attempt) -> bool:
     return failure.actual.ndim == 0 and np.allclose(failure.actual * gradient, failure.expected)
 
 
+@symptom("The step is not one vector. Return a single array or list, and no pair or generator.")
+def not_a_vector(failure: Attempt) -> bool:
+    return failure.what == "step" and failure.actual.startswith("a ")
+
+
 @pattern("The step is reduced to one number. Keep one entry for each coordinate.")
 def one_number(failures: Attempts, passes: Attempts) -> bool:
     return any(each.expected.size > 1 for each in failures) and all(
@@ -180,8 +185,8 @@ def one_number(failures: Attempts, passes: Attempts) -> bool:
 
 
 @pattern(
-    "The steps are nearly right, but have lost digits. Do not round, and do not use float32: "
-    "gradients and rates can be tiny."
+    "The steps are nearly right, but have lost digits. Do not round, do not use float32, and add "
+    "no small number that the formula does not have."
 )
 def digits_lost(failures: Attempts, passes: Attempts) -> bool:
     def is_rounded(each: Attempt) -> bool:
@@ -415,6 +420,14 @@ def eps_inside_root(run: Case) -> Iterable[Any]:
     yield _with(run, divisor=np.sqrt(run.squares + run.eps**2))
 
 
+@_form(
+    "eps is in s or under the root, as well as beside it. s starts at 0 and holds only squares.",
+    *ADAPTIVE,
+)
+def eps_twice(run: Case) -> Iterable[Any]:
+    yield _with(run, s=run.squares + run.eps)
+
+
 @_form("eps is left out, so a gradient of zero gives 0 / 0. Add it to the root.", *ADAPTIVE)
 def eps_missing(run: Case) -> Iterable[Any]:
     yield _with(run, divisor=np.sqrt(run.squares))
@@ -430,7 +443,7 @@ def eps_outside_fraction(run: Case) -> Iterable[Any]:
 
 
 @_form(
-    "eps is used only as a floor or a fallback for the root. Here it is always added to it.",
+    "A small or zero root is replaced or treated specially. Here eps is always added to it.",
     *ADAPTIVE,
 )
 def eps_as_floor(run: Case) -> Iterable[Any]:
@@ -498,7 +511,7 @@ def starts_elsewhere(run: Case) -> Iterable[Any]:
     else:
         left_in_u, left_in_s = 0, np.float64(getattr(run, "beta", 1)) ** run.t
     first = run.g[0]
-    for u, s in (0, 1), (1, 1), (0, 0.1), (0, run.eps), (first, first**2), (first, first):
+    for u, s in (0, 1), (1, 1), (0, 0.1), (first, first**2), (first, first):
         yield _with(run, u=run.direction + u * left_in_u, s=run.squares + s * left_in_s)
 
 
@@ -739,6 +752,15 @@ def integers_only(failures: Attempts, passes: Attempts) -> bool:
     return _only_where(has_integers, failures, passes)
 
 
+@pattern("It is wrong only for very large gradients. Do not clip the gradient or the step.")
+def clipped(failures: Attempts, passes: Attempts) -> bool:
+    def is_large(each: Attempt) -> bool:
+        is_ordinary = abs(each.case.gradients) < 100
+        return not (is_ordinary.all() or _wrong_entries(each)[is_ordinary].any())
+
+    return _only_where(is_large, failures, passes)
+
+
 @pattern(
     "A gradient of zero is treated specially. It is a call like any other: the state is updated, "
     "and the formula gives the step.",
@@ -818,7 +840,8 @@ def restarts_in_epoch_zero(failures: Attempts, passes: Attempts) -> bool:
 )
 def settings_ignored(failures: Attempts, passes: Attempts) -> bool:
     return _only_where(lambda each: len(each.case.settings) > 1, failures, passes) and any(
-        min(each.case.settings.values()) > 0 and "eps" not in each.check for each in failures
+        all(each.case.settings.values()) and "eps" not in (*each.case.settings, each.check[:3])
+        for each in failures
     )
 
 
@@ -849,10 +872,7 @@ def eps_misplaced(failures: Attempts, passes: Attempts) -> bool:
         tiny = abs(each.case.gradients).min() < 1e-6
         return tiny or each.case.known.eps > 1e-6
 
-    # One of these cases has a huge gradient too, which may be clipped.
-    return _only_where(matters, failures, passes) and any(
-        _wrong_entries(each)[abs(each.case.gradients) < 100].any() for each in failures
-    )
+    return _only_where(matters, failures, passes)
 
 
 @pattern(
@@ -862,7 +882,7 @@ def eps_misplaced(failures: Attempts, passes: Attempts) -> bool:
 )
 def later_steps_wrong(failures: Attempts, passes: Attempts) -> bool:
     wrong = [_wrong_entries(failure) for failure in failures]
-    in_a_plain_run = wrong[0][1:4].any() and not failures[0].check.startswith("eps")
+    in_a_plain_run = bool(wrong[0][1:4].any()) and not failures[0].check.startswith("eps")
     return in_a_plain_run and not any(each[0].any() for each in wrong)
 
 

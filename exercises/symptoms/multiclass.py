@@ -140,7 +140,10 @@ def keys_are_not_pairs(failure: Attempt) -> bool:
     return failure.what == "keys" and {type(key) for key in failure.actual} == {str}
 
 
-@_in_training("classifiers_ is a list. It should be a dict, with the pairs (i, j) as keys.", PAIRS)
+@_in_training(
+    "classifiers_ goes by single numbers, as a list does. It should be a dict with keys (i, j).",
+    PAIRS,
+)
 def pairs_in_a_list(failure: Attempt) -> bool:
     return _keys(failure) == list(range(len(_keys(failure)))) != []
 
@@ -474,9 +477,14 @@ def wrong_axis(failures: Attempts, passes: Attempts) -> bool:
     def has_other_length(each: Attempt) -> bool:
         return each.what == "prediction" and each.actual.shape in ((), (_k(each),))
 
-    return any(
-        has_other_length(f) and f.actual.shape != f.expected.shape for f in failures
-    ) and all(has_other_length(each) or raised(each, "IndexError", "out of") for each in failures)
+    return any(has_other_length(f) and f.actual.size != f.expected.size for f in failures) and all(
+        has_other_length(each) or raised(each, "IndexError", "out of") for each in failures
+    )
+
+
+@_in_scores("The scores have lost digits. Do not use float32: that makes ties of close scores.")
+def scores_lose_digits(failure: Attempt) -> bool:
+    return about(failure.actual, failure.expected, 0)
 
 
 @_in_scores("decision_function gives (k, m). It should be (m, k), with one row for each row of X.")
@@ -724,18 +732,21 @@ def votes_for_one_side(it: Case) -> Iterable[tuple[Any, ...]]:
     yield ((it.margins > 0) & it.is_later.T).sum(axis=2), it.confidence
 
 
-@symptom(
+@pattern(
     "The winner's place among the tied classes is used as its place in classes_. Turn it back "
     "into a position among all classes first.",
     PAIRS,
 )
-def place_among_the_tied(failure: Attempt) -> bool:
-    known = failure.case.known
-    votes, is_winner = _standings(known).votes, known.labels[:, None] == known.classes
-    places = np.cumsum(votes == votes[is_winner][:, None], axis=1)[is_winner] - 1
-    is_wrong = failure.actual != failure.expected
-    is_place = failure.actual == known.classes[places]
-    return failure.what == "prediction" and is_place[is_wrong].all()
+def place_among_the_tied(failures: Attempts, passes: Attempts) -> bool:
+    beyond_the_first = False  # many mistakes fall back on the first class
+    for failure in failures:
+        known, is_wrong = failure.case.known, failure.actual != failure.expected
+        votes, is_winner = _standings(known).votes, known.labels[:, None] == known.classes
+        places = np.cumsum(votes == votes[is_winner][:, None], axis=1)[is_winner] - 1
+        if failure.raised or (failure.actual != known.classes[places])[is_wrong].any():
+            return False
+        beyond_the_first |= places[is_wrong].any()
+    return beyond_the_first
 
 
 # No other ranking fits, but the rows that fail have something in common.
@@ -781,6 +792,15 @@ def tied_votes_wrong(failure: Attempt) -> bool:
     return _in_wrong_rows(failure, lambda found, right: found[0] == right[0])
 
 
+@symptom(
+    "It is wrong only for scores of 0, or very near it. Every score >= 0 votes for j, -0.0 too, "
+    "and every other one for i.",
+    PAIRS,
+)
+def wrong_near_zero(failure: Attempt) -> bool:
+    return failure.what == "prediction" and abs(failure.case.known.scores).max(1).min() < 1e-9
+
+
 @pattern(
     "A class wins that does not have the most votes. Give each row one vote from each pair, and "
     "look for the most votes within that row.",
@@ -788,5 +808,5 @@ def tied_votes_wrong(failure: Attempt) -> bool:
 )
 def fewer_votes_win(failures: Attempts, passes: Attempts) -> bool:
     return all(_in_wrong_rows(each, lambda found, right: True) for each in failures) and any(
-        each.check == "most_votes_win" for each in failures
+        found[0] < right[0] for each in failures for found, right in _wrong_rows(each)
     )
