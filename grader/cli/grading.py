@@ -35,12 +35,17 @@ def grade(
     column: Annotated[
         str | None, typer.Option(metavar="TITLE", help="The roster's column for these grades.")
     ] = None,
+    gradebook: Annotated[
+        bool, typer.Option("--gradebook", help="Also write the marks to nbgrader's gradebook.")
+    ] = False,
     course: Course = None,
     unconfined: Annotated[
         bool, typer.Option("--unconfined", help="Let the students' code do all that you can do.")
     ] = False,
 ) -> None:
     """Grade a class. Run again, it grades only what has changed."""
+    from grader.classroom.gradebook import Gradebook
+    from grader.classroom.nbgrader_layout import course_file_in
     from grader.classroom.run import grade_class
     from grader.judging.pool import Setup
     from grader.running.launchers import UNCONFINED, required_confinement
@@ -50,8 +55,12 @@ def grade(
     if column is not None and not roster:
         raise UsageError("--column names a column of the sheet that --roster gives.")
     sheet = Roster(roster, column) if roster else None
-    setup = Setup(settings_for(course), seed, UNCONFINED if unconfined else required_confinement())
+    settings = settings_for(course or course_file_in(source))
+    book = Gradebook(source, settings) if gradebook else None
+    setup = Setup(settings, seed, UNCONFINED if unconfined else required_confinement())
     outcome = grade_class(source, out, setup, processes=jobs, roster=sheet, track=with_progress)
+    if book:
+        outcome.notices += book.write(outcome.records)
     print_summary(outcome)
 
 

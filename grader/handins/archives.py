@@ -20,6 +20,7 @@ MAX_LISTING_BYTES = 8 * MB
 MAX_DOWNLOAD_LISTING_BYTES = 48 * MB
 _MAX_BUFFERED_BYTES = 24 * MB
 _MAX_REWINDS = 20
+_MAX_PATH_LENGTH = 1024
 _ENCRYPTED_FLAG, _UTF8_FLAG = 0x1, 0x800
 _ESCAPES = re.compile(r"^/|^[A-Za-z]:/|(?:^|/)\.\.(?:/|$)")
 _DAMAGE = (BadZipFile, EOFError, OSError, OverflowError, RuntimeError, ValueError)
@@ -80,7 +81,9 @@ def _item_for(member: ZipInfo, location: str) -> Item:
     raw = member.orig_filename.encode("utf-8" if member.flag_bits & _UTF8_FLAG else "cp437")
     path = name_as_text(raw.replace(b"\\", b"/"))
     path = re.sub(r"(?:^|(?<=/))(?:\./)+|(?<=/)/+", "", path)
-    if _ESCAPES.search(path):
+    if len(path) > _MAX_PATH_LENGTH:
+        path, problem = path[:_MAX_PATH_LENGTH], "has too long a path"
+    elif _ESCAPES.search(path):
         problem = "leads out of the zip"
     elif stat.S_ISLNK(member.external_attr >> 16):
         problem = "is a link"

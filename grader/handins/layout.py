@@ -28,14 +28,14 @@ def own_names(groups: dict[str, list[Item]]) -> list[str]:
     kit = [item.path.removeprefix(_KIT_FOLDER) for item in groups.get(_KIT_FOLDER, ())]
     has_kit = bool(_module_files(kit))
     own = _module_files(groups) + [_KIT_FOLDER] * has_kit
-    students = [
-        name
-        for name, items in groups.items()
-        if name not in own and _may_be_student(name)
-        if any(item.is_zip or _module_of(item.name) for item in items)
-    ]
+    if not own:
+        return []
+    others = [items for name, items in groups.items() if name not in own and _may_be_student(name)]
+    with_code = sum(any(may_hold_answers(item.path) for item in items) for items in others)
+    with_work = any(item.is_zip or _module_of(item.name) for items in others for item in items)
     is_project = has_kit and "pyproject.toml" in groups
-    return list(groups) if own and (is_project or not students) else own
+    is_class = (with_work or with_code > 1) and not is_project
+    return own if is_class else list(groups)
 
 
 def wraps_a_class(name: str, items: list[Item], outer_name: str) -> bool:

@@ -18,7 +18,8 @@ def submitted_in(items: list[Item]) -> list[Item] | None:
     """What submitted/ holds, if these are the items of a course folder or of submitted/ itself."""
     if any(item.path == "nbgrader_config.py" or _IN_COURSE.match(item.path) for item in items):
         return list(inside("submitted/", items))
-    return items if any(_IN_SUBMITTED.match(item.path) for item in items) else None
+    stamped = sum(bool(_IN_SUBMITTED.match(item.path)) for item in items)
+    return items if 2 * stamped > len(by_first_name(items)) else None
 
 
 def hand_ins_in(submitted: list[Item]) -> tuple[list[HandIn], list[str]]:

@@ -25,7 +25,6 @@ class Person:
     name: str
     aliases: list[str]  # what else a hand-in of theirs may be called
     group: str
-    maximum: float | None
 
 
 @dataclass(frozen=True)
@@ -35,6 +34,7 @@ class Gradebook:
     header: int
     column: int
     people: list[Person]
+    maximum: float | None
     decimal_mark: str
 
 
@@ -60,7 +60,9 @@ def _canvas(sheet: Sheet, header: int, titles: list[str], wanted: str | None) ->
     id_column = titles.index("id")
     body = dict(enumerate(sheet.rows[header + 1 :], start=header + 1))
     rows = {place: row for place, row in body.items() if _is_canvas_student(row, titles)}
-    maxima = next((row for row in body.values() if _is_points_possible(row)), [])
+    # Points Possible is nobody's row of numbers, whatever has become of its label.
+    unowned = (row for place, row in body.items() if place not in rows)
+    maxima = next((row for row in unowned if _is_points_possible(row) or _has_number(row)), [])
     editable = [
         place
         for place, title in enumerate(titles)
@@ -71,16 +73,14 @@ def _canvas(sheet: Sheet, header: int, titles: list[str], wanted: str | None) ->
         editable = [place for place in editable if _CANVAS_NUMBER.search(titles[place])] or editable
         # A title is only a hint, so it never decides to overwrite grades.
         likely = [place for place in editable if ASSIGNMENT in re.findall(r"[a-z]+", titles[place])]
-        if len(likely) == 1 and not any(number_in(cell(row, likely[0])) for row in rows.values()):
+        if len(likely) == 1 and not _has_number([cell(row, likely[0]) for row in rows.values()]):
             editable = likely
     column = _one_column(sheet.rows[header], editable, wanted)
-    maximum = _maximum(cell(maxima, column))
-    people = [
-        _person(place, row, titles, cell(row, id_column), maximum) for place, row in rows.items()
-    ]
+    maximum = _maximum([cell(maxima, column)])
+    people = [_person(place, row, titles, cell(row, id_column)) for place, row in rows.items()]
     numbers = [cell(row, place) for row in (maxima, *rows.values()) for place in editable]
     mark = decimal_mark(numbers, sheet.separator)
-    return Gradebook("canvas", sheet, header, column, people, mark)
+    return Gradebook("canvas", sheet, header, column, people, maximum, mark)
 
 
 def _moodle(sheet: Sheet, header: int, titles: list[str], wanted: str | None) -> Gradebook:
@@ -93,13 +93,14 @@ def _moodle(sheet: Sheet, header: int, titles: list[str], wanted: str | None) ->
     maximum = _place(titles, "maximum grade") if is_english else column + 1
     if not is_english:
         titles = ["identifier", "full name"]  # Moodle's order is the same in every language
-    people, numbers = [], []
+    people, maxima, grades = [], [], []
     for place, row in enumerate(sheet.rows[header + 1 :], start=header + 1):
         if found := _PARTICIPANT.fullmatch(cell(row, id_column)):
-            people.append(_person(place, row, titles, found[1], _maximum(cell(row, maximum))))
-            numbers += [cell(row, maximum), cell(row, column)]
-    mark = decimal_mark(numbers, sheet.separator)
-    return Gradebook("moodle", sheet, header, column, people, mark)
+            people.append(_person(place, row, titles, found[1]))
+            maxima.append(cell(row, maximum))
+            grades.append(cell(row, column))
+    mark = decimal_mark(maxima + grades, sheet.separator)
+    return Gradebook("moodle", sheet, header, column, people, _maximum(maxima), mark)
 
 
 def _one_column(header: list[str], candidates: list[int], wanted: str | None) -> int:
@@ -120,7 +121,7 @@ def _spellings(header_cell: str) -> list[str]:
     return [_title(header_cell), *filter(None, _CANVAS_NUMBER.split(_title(header_cell)))]
 
 
-def _person(place: int, row: list[str], titles: list[str], id: str, most: float | None) -> Person:
+def _person(place: int, row: list[str], titles: list[str], id: str) -> Person:
     def cells(wanted: tuple[str, ...]) -> list[str]:
         return [text for title in wanted if (text := cell(row, _place(titles, title)))]
 
@@ -128,14 +129,16 @@ def _person(place: int, row: list[str], titles: list[str], id: str, most: float 
     aliases += [alias.partition("@")[0] for alias in aliases if "@" in alias]
     name, group = ", ".join(cells(_NAME_TITLES)), cell(row, _place(titles, "group"))
     # A spreadsheet may have made 4021 into 4,021 or 4021.00.
-    return Person(place, re.sub(r"[.,]0{1,2}$|\W", "", id), name, aliases, group, most)
+    return Person(place, re.sub(r"[.,]0{1,2}$|\W", "", id), name, aliases, group)
 
 
-def _maximum(text: str) -> float | None:
-    maximum = number_in(text)
-    if text and maximum is None:
-        raise UsageError(f"the assignment's maximum, {text!r}, is not a number.")
-    return maximum
+def _maximum(cells: list[str]) -> float | None:
+    maxima = {number_in(text): text for text in cells if text}
+    if None in maxima:
+        raise UsageError(f"the assignment's maximum, {maxima[None]!r}, is not a number of points.")
+    if len(maxima) > 1:
+        raise UsageError(f"its rows disagree on the maximum: {' or '.join(maxima.values())}?")
+    return next(iter(maxima), None)
 
 
 def _is_canvas_student(row: list[str], titles: list[str]) -> bool:
@@ -145,6 +148,10 @@ def _is_canvas_student(row: list[str], titles: list[str]) -> bool:
 
 def _is_points_possible(row: list[str]) -> bool:
     return any("points possible" in _title(each) for each in row)
+
+
+def _has_number(row: list[str]) -> bool:
+    return any(number_in(each) for each in row)
 
 
 def _is_translated_moodle(sheet: Sheet, header: int) -> bool:

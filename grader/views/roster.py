@@ -49,7 +49,7 @@ class Roster:
         book, matched = self._book, self._match(records)
         rows = [list(row) for row in book.sheet.rows]
         lists: dict[str, list[str]] = defaultdict(list)
-        filled, scales = 0, set()
+        filled = 0
         for person in book.people:
             record, row = matched.get(person.row), rows[person.row]
             who = f"{person.name} ({person.id})".strip()
@@ -60,7 +60,7 @@ class Roster:
             elif record.score is None:
                 lists["Not graded, and left as they were on the sheet"].append(who)
             else:
-                maximum = person.maximum or record.max_score
+                maximum = book.maximum or record.max_score
                 grade = record.score * maximum / (record.max_score or 1)
                 if book.platform == "moodle" and grade > maximum:
                     lists["Cut to the maximum, as Moodle takes no more"].append(who)
@@ -68,13 +68,12 @@ class Roster:
                 row += [""] * (book.column + 1 - len(row))
                 row[book.column] = points(grade).replace(".", book.decimal_mark)
                 filled += 1
-                scales |= {maximum} - {record.max_score}
         placed = {record.student for record in matched.values()}
         if unplaced := [record.student for record in records if record.student not in placed]:
             lists["Handed in, but not on the sheet, or not told apart there"] = unplaced
-        scaled = f", scaled to its {points(max(scales))} points" if scales else ""
+        scaled = f"out of its {points(book.maximum)} points" if book.maximum else "not scaled"
         title = cell(rows[book.header], book.column)
-        notices = [f"The sheet's column {title!r} got {filled:,} grades{scaled}."]
+        notices = [f"The sheet's column {title!r} got {filled:,} grades, {scaled}."]
         notices += [f"{what} ({len(who):,}): {'; '.join(who)}." for what, who in lists.items()]
         # The platforms take the first row for the header.
         return book.sheet.to_bytes(rows[book.header :]), notices

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -41,7 +42,9 @@ def readings_of(path: Path) -> list[Sheet]:
     line_end = "\r\n" if "\r" in body else "\n"
     sheets = []
     for separator in ",;\t|":
-        reader = csv.reader(io.StringIO(body, newline=""), delimiter=separator, strict=True)
+        is_spaced = f'{separator} "' in body  # quotes would not count after a space
+        lines = io.StringIO(body, newline="")
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=is_spaced, strict=True)
         rows, problem, line = [], "", 1
         try:
             for row in reader:
@@ -59,8 +62,11 @@ def cell(row: list[str], column: int | None) -> str:
 
 def number_in(text: str) -> float | None:
     """As Canvas reads numbers: the last point or comma is the decimal mark."""
-    found = re.fullmatch(r"(\d[\d.,]*?)(?:[.,](\d*))?", re.sub(r"[\s']", "", text))
-    return float(f"{re.sub('[.,]', '', found[1])}.{found[2] or 0}") if found else None
+    try:
+        number = float(re.sub(r"[\s']|[.,](?=.*[.,])", "", text).replace(",", "."))
+    except ValueError:
+        return None
+    return number if 0 <= number < math.inf else None
 
 
 def decimal_mark(numbers: list[str], separator: str) -> str:

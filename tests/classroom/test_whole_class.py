@@ -57,7 +57,6 @@ def accidents():
         "import ctypes\nctypes.string_at(0)",
         "return toy_net_loss(theta, X, y)",
         "return float(input())",
-        "return (1 +",
         "np.mean = np.sum = np.tanh = None\nnp.seterr(all='raise')\nreturn 0",
     ]
     harmless = [
@@ -82,6 +81,7 @@ def accidents():
         notebook([RIGHT], kind="markdown"),
     ]
     wrong = with_answer("toy_net_loss", body="return 0")
+    unfinished = with_answer("toy_net_loss", body="return (1 + dots)").replace("dots)", "")
     return [
         *((answer(body), WITHOUT_ONE) for body in costly),
         *((answer(f"{code}\n{GOOD_BODY}"), FULL) for code in harmless),
@@ -95,6 +95,7 @@ def accidents():
         (files(f"\ufeff# José\n{RIGHT}".replace("\n", "\r\n")), FULL),
         (files(f"# José\n{RIGHT}".encode("cp1252", "replace")), FULL),
         (files(wrong), WITHOUT_ONE),
+        (files(unfinished), WITHOUT_ONE),
         (files(STUB), WITHOUT_MODULE),
         (files(""), WITHOUT_MODULE),
         (files("{", "gradients.ipynb"), WITHOUT_MODULE),

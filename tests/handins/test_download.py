@@ -89,6 +89,17 @@ def test_modules_loose_among_students_are_one_flagged_hand_in(tmp_path):
     assert found.hand_ins[1].flags
 
 
+def test_a_stray_module_does_not_make_one_student_of_the_class(tmp_path):
+    tree = {"ann/hw.py": work(1), "bob/hw.py": work(2), "sgd.py": ""}
+    found = read_download(write_folder(tmp_path / "hw", tree))
+    assert marks(found) == {"ann": 1, "bob": 2, "hw (loose files)": None}
+
+
+def test_one_students_nbgrader_folder_does_not_decide_for_the_class(tmp_path):
+    tree = {"ann/sgd/gradients.py": work(1), "ann/sgd/timestamp.txt": "", "bob/hw.py": work(2)}
+    assert marks(read_download(write_folder(tmp_path, tree))) == {"ann": 1, "bob": 2}
+
+
 def test_similar_names_are_never_merged(tmp_path):
     names = ["Ann", "ann", "Jos\u00e9", "Jose\u0301", "a"]
     tree = {f"{name}/gradients.py": work(place) for place, name in enumerate(names)}

@@ -50,6 +50,7 @@ REFUSED = {
     "/etc/x leads out": lambda: zipped(WORK | {"/etc/x": ""}),
     "C:/x leads out": lambda: zipped(WORK | {"C:\\x": ""}),
     "sgd.py is a link": lambda: zipped(WORK | {link("sgd.py"): "/etc/passwd"}),
+    "too long a path": lambda: zipped(WORK | {"a/" * 600 + "x": ""}),
     "is encrypted": lambda: patched(zipped(WORK), FLAGS_AT, b"\x01"),
     "other than the usual": lambda: zipped(WORK, ZIP_BZIP2),
     "nested more than 3": lambda: nested(4),

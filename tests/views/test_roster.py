@@ -53,6 +53,8 @@ SAVED = {
     "Windows": lambda text: text.replace("\n", "\r\n").encode("cp1252"),
     "decimal commas": with_semicolons,
     "capitals": lambda text: text.upper().encode(),
+    "no label": lambda text: text.replace("Points Possible", "").encode(),
+    "exponent": lambda text: text.replace("20.00", "2.0E+01").encode(),
     "empty rows": lambda text: text.replace("\n", "\n,,,,,,,\n\n").encode(),
 }
 
@@ -63,7 +65,7 @@ def test_only_the_assignments_cells_change(roster, saved):
     records += [record("ana_4023", 0, "canvas", "4023")]
     sheet, notices = roster(saved(CANVAS.format(*BLANKS))).filled_in(records)
     assert sheet == saved(CANVAS.format("", "17.5", "0"))
-    assert "got 2 grades, scaled to its 20 points" in notices[0]
+    assert "got 2 grades, out of its 20 points" in notices[0]
     assert notices[1].lower() == "on the sheet, but with no hand-in (1): doe, jane (4021)."
     assert notices[2].endswith("(1): x_9.")
 
@@ -71,6 +73,12 @@ def test_only_the_assignments_cells_change(roster, saved):
 def test_a_title_above_the_header_is_left_off(roster):
     sheet, _ = roster("Autumn term\n\n" + CANVAS.format(*BLANKS)).filled_in([record("ana", 50)])
     assert sheet.decode() == CANVAS.format("", "", "10")
+
+
+def test_spaces_after_the_commas_shift_no_column(roster):
+    head = "Identifier,Full name,Grade\n"
+    sheet, _ = roster(f'{head}Participant 5, "Doe, Jo",\n').filled_in([record("Jo Doe", 9)])
+    assert sheet.decode() == f'{head}Participant 5,"Doe, Jo",9\n'
 
 
 def test_grades_and_excuses_are_not_wiped(roster):
@@ -124,6 +132,7 @@ def test_moodle_in_another_language(roster):
         (CANVAS.format(*BLANKS).replace("20.00", "many"), None, "'many', is not a number"),
         ("Student,ID,Section\nAnn,1,A\n", None, "no assignment"),
         (MOODLE.replace("Maximum Grade", "Scale"), None, "on a scale"),
+        (MOODLE.replace("50.00", "5", 1), None, "maximum: 5 or 50.00"),
         (MOODLE.encode("utf-16"), None, "not a CSV file in UTF-8"),
         (MOODLE.replace('lines"', "lines"), None, "line 2 has a stray quotation mark"),
         ("", None, "neither"),
