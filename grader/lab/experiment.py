@@ -64,7 +64,7 @@ def experiment(
 @cache
 def all_experiments() -> tuple[Experiment, ...]:
     files = pkgutil.iter_modules(import_module(PACKAGE).__path__, f"{PACKAGE}.")
-    values = [value for file in files for value in vars(import_module(file.name)).values()]
+    values = [value for file in files for value in _contents(file.name)]
     found = sorted({each for each in values if isinstance(each, Experiment)}, key=_place)
     return tuple(found)
 
@@ -101,6 +101,14 @@ def check_options(options: Mapping[str, float], experiments: Sequence[Experiment
 
 def flag(setting: str) -> str:
     return "--" + setting.replace("_", "-")
+
+
+def _contents(name: str) -> list[object]:
+    try:
+        return list(vars(import_module(name)).values())
+    except Exception as error:  # students are invited to change these files
+        path = name.replace(".", "/")
+        raise UsageError(f"{path}.py cannot be loaded: {type(error).__name__}: {error}") from None
 
 
 def _place(each: Experiment) -> tuple[int, int, str]:

@@ -4,8 +4,10 @@ from shutil import which
 
 import pytest
 
+from exercises import experiments
 from grader.cli import main
-from grader.course.outline import SOLUTIONS
+from grader.course.outline import EXERCISES, SOLUTIONS
+from grader.lab.experiment import all_experiments
 from tests.answers import sgdkit, solved, write_answers
 from tests.lab.reference import NAMES, ONLY_IN_THE_LAB, RETURN, with_estimate
 
@@ -80,6 +82,18 @@ def test_a_wrong_call_gets_one_line_and_writes_nothing(lab, tmp_path, arguments,
     status, output = lab(*arguments)
     assert status == 2 and said in output and output.count("\n") == 1
     assert not list(tmp_path.iterdir())
+
+
+def test_a_new_file_is_found_and_a_broken_one_is_named(lab, tmp_path, monkeypatch, request):
+    monkeypatch.setattr(experiments, "__path__", [str(tmp_path)])
+    all_experiments.cache_clear()
+    request.addfinalizer(all_experiments.cache_clear)
+    (tmp_path / "mine.py").write_text("def mine(:", encoding="utf-8")
+    status, said = lab("--path", SOLUTIONS)
+    assert status == 2 and "experiments/mine.py cannot be loaded: SyntaxError" in said
+    copy = (EXERCISES / "experiments" / "balls_in_a_bag.py").read_bytes()
+    (tmp_path / "mine.py").write_bytes(copy.replace(b"balls_in_a_bag", b"mine"))
+    assert lab("mine", "--path", SOLUTIONS)[0] == 0 and (tmp_path / "figures/mine.png").exists()
 
 
 def test_help_imports_nothing_heavy():
