@@ -1,3 +1,4 @@
+import os
 import stat
 import struct
 import tracemalloc
@@ -8,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.course.settings import Settings
+from grader.errors import GraderFault
 from grader.handins import archives
 from grader.handins.reading import read_path
 from grader.release.kit import kit_files
@@ -88,6 +90,24 @@ def test_zips_within_zips_are_read(tmp_path, monkeypatch, buffered):
     assert read(tmp_path, zipped({"inner.zip": inner})).modules["gradients"].name == (
         "ann.zip/inner.zip/gradients.py"
     )
+
+
+def test_a_large_inner_zip_is_not_unpacked_over_and_over(tmp_path, monkeypatch):
+    monkeypatch.setattr(archives, "_MAX_BUFFERED_BYTES", 0)
+    monkeypatch.setattr(archives, "_MAX_REWINDS", 1)
+    assert "too tangled" in read(tmp_path, nested(2)).flags[0]
+
+
+def test_a_folder_that_cannot_be_read_is_not_the_students_fault(tmp_path, monkeypatch):
+    def scandir(path, real=os.scandir):
+        if path.endswith("locked"):
+            raise PermissionError(13, "Permission denied")
+        return real(path)
+
+    write_folder(tmp_path, {"locked/gradients.py": ""})
+    with monkeypatch.context() as patch, pytest.raises(GraderFault, match="Permission denied"):
+        patch.setattr(os, "scandir", scandir)
+        read_path(tmp_path)
 
 
 def test_a_refused_zip_costs_only_its_own_files(tmp_path):
