@@ -156,7 +156,7 @@ INVERSE_TIME_EDGES = _decay_edges(inverse_time)
 
 LARGE_EPS = [0.2, 0.6, 2.5]
 BETA: dict[str, Any] = {"beta": [0.6, 0.7, 0.8]}
-BETAS: dict[str, Any] = {"beta1": [0.3, 0.6], "beta2": [0.75, 0.8]}
+BETAS: dict[str, Any] = {"beta1": [0.3, 0.6], "beta2": [0.7, 0.85]}
 
 
 def _first_calls(rule: Any, **betas: Any) -> Cases:
