@@ -70,7 +70,8 @@ def constant_factor(failures: list[Attempt], passes: list[Attempt]) -> bool:
     largest = max(failures, key=lambda failure: np.abs(failure.expected).max())
     factor = np.vdot(largest.actual, largest.expected) / np.vdot(largest.expected, largest.expected)
     varied = len({np.abs(failure.expected).max() for failure in failures}) >= 4
-    return varied and abs(factor) > 1e-9 and all(is_times(each, factor) for each in failures)
+    is_off = abs(factor) > 1e-9 and abs(factor - 1) > 1e-4
+    return varied and is_off and all(is_times(each, factor) for each in failures)
 
 
 @symptom(

@@ -31,10 +31,6 @@ def guarded(seconds: float) -> Iterator[dict[str, Any]]:
     ):
         alarm.start()
         try:
-            yield {"print": printed.print, "input": _nobody_types, "breakpoint": lambda: None}
+            yield printed.overrides()
         finally:
             alarm.cancel()
-
-
-def _nobody_types(prompt: object = "") -> str:
-    raise EOFError("input() waits for typing, and nobody types during an experiment")

@@ -33,7 +33,7 @@ def mutate(settings: Settings, seed: int = 0, jobs: int | None = None) -> Findin
     results = run_jobs(_survives, mutants, Setup(settings, seed), jobs)
     survivors = [(mutant.exercise.id, mutant.entry.name) for mutant, alive in results if alive]
     problems = [
-        f"{exercise} survives as `{line}`. Sharpen a check, or give the reason in {EQUIVALENTS.name}."
+        f"{exercise} survives as `{line}`. Sharpen a check, or list it in {EQUIVALENTS.name}."
         for exercise, line in sorted(set(survivors) - excused)
     ] + [
         f"{exercise}: `{line}` is listed as equivalent, but is no surviving mutant."

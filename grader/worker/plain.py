@@ -39,7 +39,8 @@ def snapshot(value: Any) -> np.ndarray | str:
     if array.dtype.kind in "biufU":
         return array.astype(float) if array.dtype == np.longdouble else array
     if array.ndim and array.size:
-        return f"a sequence that holds a {type(array.flat[0]).__name__}"
+        odd = (item for item in array.flat if not isinstance(item, numbers.Real | str))
+        return f"a sequence that holds a {type(next(odd, array.flat[0])).__name__}"
     return f"a {type(value).__name__}"
 
 

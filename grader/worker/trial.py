@@ -38,6 +38,10 @@ class Printed(io.TextIOBase):
         if len(self._text) < MAX_PRINTED or options.get("file") not in (None, self):
             builtins.print(*values, **options)
 
+    def overrides(self) -> dict[str, Any]:
+        """The built-in functions that an answer gets when nobody is at the terminal."""
+        return {"print": self.print, "input": _no_input, "breakpoint": lambda: None}
+
     def take(self) -> str:
         text, self._text = self._text, ""
         return _encodable(text)
@@ -56,7 +60,7 @@ def serve(request: Request, reply: Callable[[Reply], None]) -> Done:
     loader = Loader(
         request.answer,
         stand_ins=request.stand_ins,
-        overrides={"print": printed.print, "input": _no_input, "breakpoint": lambda: None},
+        overrides=printed.overrides(),
         announce=lambda step: reply(Running(step.id)),
     )
     answer = loader.load()
@@ -104,7 +108,7 @@ def describe(error: BaseException, files: Collection[str]) -> Raised:
 
 
 def _no_input(prompt: object = "") -> str:
-    raise EOFError("input() waits for typing, and nobody types during a check")
+    raise EOFError("input() waits for typing, and nobody is there to type")
 
 
 def _encodable(text: str) -> str:

@@ -17,7 +17,8 @@ def points(settings):
 def test_exercises_points_and_limits_are_chosen(tmp_path):
     settings = load(
         tmp_path,
-        '\ufeffexercises = ["sgd.sgd", "Gradients"]\r\n[points]\r\nsgd.sgd = 7\r\ngradients = 10\r\n'
+        '\ufeffexercises = ["sgd.sgd", "Gradients"]\r\n[points]\r\nsgd.sgd = 7\r\n'
+        "gradients = 10\r\n"
         '"gradients.squared_loss" = 0\r\n[limits]\r\ncpu_seconds = 2\r\n',
     )
     assert [each.module for each in settings.exercises] == ["gradients"] * 6 + ["sgd"]

@@ -6,7 +6,8 @@ from grader.course.outline import all_exercises
 from grader.judging.marking import reference_submission
 from grader.record import to_json
 from grader.release.stubs import stub_of
-from tests.answers import only, result_of, solved, statuses, submission, with_answer
+from grader.submission.folders import read_own_work
+from tests.answers import SAMPLES, only, result_of, solved, statuses, submission, with_answer
 
 WRONG_LOSS = with_answer("squared_loss", edit={"np.mean": "np.sum"})
 THROUGH_LOSS = "return squared_loss(theta[1:], np.tanh(theta[0] * X), y)"
@@ -150,3 +151,8 @@ def test_nothing_but_the_verdict_leaves_the_second_trial(instructor):
     )
     assert result_of(record, "toy_net_loss").retried_with == ["gradients.squared_loss"]
     assert b"np mean" not in to_json(record)
+
+
+@pytest.mark.parametrize("style", ["loops", "terse", "textbook"])
+def test_submissions_written_from_the_stubs_alone_earn_full_marks(instructor, style):
+    assert statuses(instructor.mark(read_own_work(SAMPLES / style), style)) == {}

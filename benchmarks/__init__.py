@@ -1,0 +1,1 @@
+"""Measures sgdkit beside nbgrader and pytest. Run `python -m benchmarks`."""

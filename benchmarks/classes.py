@@ -1,0 +1,77 @@
+"""Classes of distinct submissions, put together from the catalogue's answers."""
+
+import ast
+import json
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from textwrap import dedent
+
+from grader.course.outline import Exercise, all_exercises
+from grader.judging.marking import reference_submission
+from grader.proof.catalogue import Answer, Entry, answers_to
+from grader.storage import write_atomically
+
+MISTAKES = 3  # in each submission that has any
+
+
+@dataclass(frozen=True)
+class Student:
+    name: str
+    answers: list[Answer]
+
+    @property
+    def is_right(self) -> bool:
+        return all(answer.is_right for answer in self.answers)
+
+    def write_modules(self, folder: Path) -> None:
+        for module, source in reference_submission().modules.items():
+            text = source.text
+            for answer in self.answers:
+                if answer.exercise.module == module:
+                    text = text.replace(_definition(source.text, answer.exercise), _code(answer))
+            write_atomically(folder / source.name, text.encode())
+
+    def write_notebooks(self, folder: Path, released: Path) -> None:
+        cells = {f"answer-{answer.exercise.name}": _code(answer) for answer in self.answers}
+        for path in released.glob("*.ipynb"):
+            notebook = json.loads(path.read_bytes())
+            for cell in notebook["cells"]:
+                cell_id = cell["metadata"].get("nbgrader", {}).get("grade_id")
+                cell["source"] = cells.get(cell_id, cell["source"])
+            write_atomically(folder / path.name, json.dumps(notebook).encode())
+
+
+def students(count: int) -> Iterator[Student]:
+    """Each answer is the reference or an unusual right one. Every third student has mistakes."""
+    chance = random.Random(0)
+    for number in range(count):
+        mistaken = chance.sample(all_exercises(), MISTAKES) if number % 3 == 2 else []
+        answers = [chance.choice(_choices(each, each not in mistaken)) for each in all_exercises()]
+        yield Student(f"s{number:04}", answers)
+
+
+@cache
+def _choices(exercise: Exercise, right: bool) -> list[Answer]:
+    answers = [Answer(exercise, Entry("the reference"), True), *answers_to(exercise)]
+    return [answer for answer in answers if answer.is_right == right]
+
+
+_codes: dict[str, str] = {}
+
+
+def _code(answer: Answer) -> str:
+    if answer.title not in _codes:
+        module = answer.submission().modules[answer.exercise.module].text
+        definition = _definition(module, answer.exercise)
+        _codes[answer.title] = f"{dedent(answer.entry.before)}\n{definition}"
+    return _codes[answer.title]
+
+
+@cache
+def _definition(module_text: str, exercise: Exercise) -> str:
+    body = ast.parse(module_text).body
+    node = next(node for node in reversed(body) if getattr(node, "name", None) == exercise.name)
+    return "\n".join(module_text.split("\n")[node.lineno - 1 : node.end_lineno])

@@ -1,0 +1,21 @@
+import subprocess
+import sys
+
+import pytest
+
+from benchmarks.classes import students
+from grader.course.outline import ROOT
+
+
+def test_the_class_is_distinct_and_a_third_of_it_has_mistakes():
+    everyone = list(students(201))
+    assert len({tuple(answer.title for answer in each.answers) for each in everyone}) == 201
+    assert sum(not each.is_right for each in everyone) == 67
+
+
+@pytest.mark.slow
+def test_the_benchmark_runs_and_grades_its_class_rightly():
+    command = [sys.executable, "-m", "benchmarks", "--students", "6", "--sample", "2"]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.count("s per student") == 5 and "rerun of 60" in done.stdout
