@@ -122,9 +122,9 @@ def _many_points(way: str, m: int, batch_size: int, epochs: int) -> st.SearchStr
 
 
 SHUFFLES = Cases(
-    _few_points(PER_EPOCH, 4, 1, epochs=1200),
+    _few_points(PER_EPOCH, 4, 1, epochs=1000),
     _few_points(PER_EPOCH, 5, 2, epochs=400),
-    _many_points(PER_EPOCH, 80, 10, epochs=350),
+    _many_points(PER_EPOCH, 64, 4, epochs=400),
     _many_points(PER_EPOCH, 600, 150, epochs=1),
     _runs(PER_EPOCH, 1000, 1, epochs=1),
     count=1,

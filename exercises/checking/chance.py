@@ -50,6 +50,19 @@ def assert_frequencies(
         raise _count_mismatch(counts, draws, probabilities, surprise, describe, what)
 
 
+def assert_not_too_often(counts: Any, expected: float, describe: Describe) -> None:
+    """Each count is of events "this point is in one of those places", in random orders or draws.
+
+    In a random order such events can favour each other, but the upper tail of their count stays
+    below Chernoff's bound for a Poisson count with the same mean.
+    """
+    counts = np.asarray(counts)
+    high = np.maximum(counts, expected)
+    surprise = _log_ratio(high, np.asarray(expected)) - (high - expected)
+    if surprise.max() > _spend(tests=counts.size):
+        raise _count_mismatch(counts, 1, expected, surprise, describe, "count")
+
+
 def assert_mean(samples: np.ndarray, expected: Any, span: float, what: str) -> None:
     """Independent samples, one per row and within a range of length `span`, have this mean."""
     # By Hoeffding's inequality, their mean has the tails of a normal with this deviation at worst.

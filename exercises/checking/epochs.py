@@ -1,8 +1,10 @@
 """Reads the epochs that a sampler gave, and compares them with those of a fair one."""
 
+from typing import Any
+
 import numpy as np
 
-from exercises.checking.chance import assert_fits, assert_frequencies
+from exercises.checking.chance import assert_fits, assert_frequencies, assert_not_too_often
 from grader.course.checks import Case, Mismatch
 from grader.worker.plain import Seen
 
@@ -80,11 +82,17 @@ def _assert_fair_points(case: Case, epochs: np.ndarray) -> None:
     below = table.sum(axis=0).cumsum()
     assert_frequencies(below, epochs.size, np.arange(1, m + 1) / m, "A point up to {}".format)
 
-    # Shuffles that are nearly fair move points forwards more often than backwards, or too seldom.
+    # Shuffles that are nearly fair move points too seldom, or too often a little way to one side.
     home = epochs // (m // n_batches)
-    moves = [np.count_nonzero(place < home), np.count_nonzero(place > home)]
+    shifts = np.bincount((place - home + n_batches).ravel(), minlength=2 * n_batches)
+    sides = np.array([shifts[n_batches - 1 : 0 : -1], shifts[n_batches + 1 :]])
     names = [f"A point in {way} batch than in fixed order" for way in ("an earlier", "a later")]
-    assert_frequencies(moves, epochs.size, (1 - 1 / n_batches) / 2, names.__getitem__)
+    assert_frequencies(sides.sum(axis=1), epochs.size, (1 - 1 / n_batches) / 2, names.__getitem__)
+    near = np.arange(1, n_batches // 4 + 1)
+    expected = epochs.size * (n_batches - near).sum() / n_batches**2
+    assert_not_too_often(
+        sides[:, : len(near)].sum(axis=1), expected, lambda i: f"{names[i]}, but near to it,"
+    )
 
 
 def _assert_fair_company(case: Case, epochs: np.ndarray) -> None:
@@ -96,7 +104,7 @@ def _assert_fair_company(case: Case, epochs: np.ndarray) -> None:
     assert_frequencies(
         with_0, len(batches), case.known.together, lambda i: f"A batch with both 0 and {i + 1}"
     )
-    apart = (holds[::2] & holds[1::2]).sum(axis=1) == 0
+    apart: Any = ~(holds[::2] & holds[1::2]).any(axis=1)
     assert_frequencies(
         apart.sum(),
         len(apart),

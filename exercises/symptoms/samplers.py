@@ -396,7 +396,9 @@ def dependent(failure: Attempt) -> bool:
     return failure.what in UNFAIR and failure.what != "repeat"
 
 
-@symptom("fixed_order draws from `rng`. It ignores it, and shuffles nothing.", "fixed_order")
+@symptom(
+    "It draws from `rng`. This sampler should ignore `rng`, and shuffle nothing.", "fixed_order"
+)
 def draws(failure: Attempt) -> bool:
     return failure.seen.drew and failure.what in ("order", "drew")
 

@@ -474,6 +474,7 @@ def rows_do_not_match(failure: Attempt) -> bool:
     "The sampler's whole result is used as one batch. It is an epoch: loop over its batches.", SGD
 )
 def epoch_as_batch(failures: list[Attempt], passes: list[Attempt]) -> bool:
+    failures = _with_updates(failures)
     signs = ("inhomogeneous", "are valid indices", "arguments that do not fit")
     return all(raised(each, "Error", *signs) for each in failures) and all(
         any(raised(each, "Error", sign) for each in failures) for sign in signs

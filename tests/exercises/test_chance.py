@@ -1,5 +1,6 @@
 import math
-from itertools import product
+from functools import reduce
+from itertools import permutations, product
 
 import numpy as np
 import pytest
@@ -52,6 +53,14 @@ def test_false_alarms_of_a_fit_add_up_to_less_than_a_share(draws, probabilities)
 def test_false_alarms_of_a_frequency_add_up_to_less_than_a_share(p):
     refused = [k for k in range(501) if alarms(chance.assert_frequencies, [k], 500, p, str)]
     assert SHARE / 1000 < sum(multinomial_chance((k, 500 - k), (p, 1 - p)) for k in refused) < SHARE
+
+
+def test_false_alarms_of_a_count_in_random_orders_add_up_to_less_than_a_share():
+    # Points that keep their place are the classic events that favour each other.
+    stays = (np.array(list(permutations(range(5)))) == np.arange(5)).sum(axis=1)
+    chances = reduce(np.convolve, [np.bincount(stays) / len(stays)] * 100)
+    refused = [k for k in range(501) if alarms(chance.assert_not_too_often, [k], 100, str)]
+    assert SHARE / 1000 < chances[refused].sum() < SHARE
 
 
 def test_false_alarms_of_a_mean_add_up_to_less_than_a_share():
