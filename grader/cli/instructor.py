@@ -6,9 +6,11 @@ from typing import Annotated
 
 import typer
 
+from grader.cli import grading
 from grader.cli.options import Chosen, Course, Jobs, Seed, settings_for
 
 app = typer.Typer()
+app.add_typer(grading.app)
 
 
 @app.command()
@@ -34,6 +36,8 @@ def verify(
 
 class Audience(StrEnum):
     students = "students"
+    nbgrader = "nbgrader"
+    gradescope = "gradescope"
 
 
 @app.command()
@@ -45,11 +49,30 @@ def release(
     course: Course = None,
 ) -> None:
     """Write what is handed out."""
+    from grader.release.gradescope_bundle import ZIP_NAME, bundle_files
     from grader.release.kit import kit_files
+    from grader.release.nbgrader_course import ASSIGNMENT, course_files
     from grader.release.publishing import publish
 
-    publish(kit_files(settings_for(course)), folder)
-    print(f"Wrote the students' kit to {folder}. Hand that folder out; its README says the rest.")
+    files, what, advice = {
+        "students": (
+            kit_files,
+            "the students' kit",
+            "Hand that folder out; its README says the rest.",
+        ),
+        "nbgrader": (
+            course_files,
+            "an nbgrader course",
+            f"It holds the solutions. There, run: nbgrader generate_assignment {ASSIGNMENT}",
+        ),
+        "gradescope": (
+            bundle_files,
+            ZIP_NAME,
+            "It holds the solutions. Upload it as the autograder.",
+        ),
+    }[audience]
+    publish(files(settings_for(course)), folder)
+    print(f"Wrote {what} to {folder}. {advice}")
 
 
 @app.command()

@@ -19,6 +19,7 @@ from grader.submission.program import exercise_names
 _INSTRUCTORS_ONLY = (
     *("grader/classroom/", "grader/proof/", "grader/release/"),
     *("grader/cli/instructor.py", "grader/cli/grading.py", "grader/views/proof.py"),
+    *("grader/gradescope/", "grader/views/gradescope.py"),
 )
 _templates = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),

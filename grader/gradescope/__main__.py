@@ -1,0 +1,44 @@
+"""`grade SUBMISSION RESULTS` for run_autograder, and `prove` for setup.sh."""
+
+import sys
+import time
+import traceback
+from pathlib import Path
+
+from grader.course.settings import load_settings
+from grader.gradescope import SEED
+from grader.gradescope.timetable import SECONDS, mark_in_time
+from grader.handins.reading import read_path
+from grader.judging.marking import open_marker, reference_submission
+from grader.running.launchers import required_confinement
+from grader.storage import write_atomically
+from grader.views.gradescope import to_results
+from grader.views.message import account
+
+
+def grade(handin: Path, results: Path) -> int:
+    deadline = time.monotonic() + SECONDS
+    settings, record = load_settings(), None
+    try:
+        confinement = required_confinement()
+        for record in mark_in_time(read_path(handin), settings, SEED, confinement, deadline):
+            write_atomically(results, to_results(settings.exercises, record))
+    except Exception:
+        write_atomically(results, to_results(settings.exercises, record, traceback.format_exc()))
+        traceback.print_exc()
+        return 3
+    return 0
+
+
+def prove() -> int:
+    """Whether the reference earns full marks with this Python and these libraries."""
+    with open_marker(load_settings(), seed=SEED) as marker:
+        record = marker.mark(reference_submission(), "reference")
+    if failed := record.first_to_mend:
+        print("\n".join(account(failed)))
+    print(f"The reference earns {record.score:g} of {record.max_score:g}.")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(prove() if sys.argv[1] == "prove" else grade(*map(Path, sys.argv[2:])))

@@ -1,0 +1,88 @@
+"""Marks a submission before a deadline, whatever its answers do and the course file allows."""
+
+import threading
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+
+from grader.course.outline import Exercise
+from grader.course.settings import Limits, Settings
+from grader.judging.marking import Marker
+from grader.judging.scoring import without_trial
+from grader.record import ExerciseResult, Record
+from grader.running.conversation import Interrupted
+from grader.running.launchers import Launcher, make_launcher
+from grader.submission.source import Submission
+
+# Gradescope gives 600 seconds, half a CPU and 768 MB. The grader needs some of each for itself.
+SECONDS = 570
+CPU_SHARE = 0.5
+MAX_MEMORY_MB = 512
+_TRIALS_PER_EXERCISE = 2.2  # a first, perhaps a second, and the judging
+
+
+def mark_in_time(
+    submission: Submission, settings: Settings, seed: int, confinement: str, deadline: float
+) -> Iterator[Record]:
+    """Yield the record so far after each exercise. `deadline` is by `time.monotonic`.
+
+    Each exercise may use an equal share of the time that is left. One that this stopped short of
+    the course's limit gets another turn at the end, if the others have left it more time.
+    """
+    limits = replace(settings.limits, memory_mb=min(settings.limits.memory_mb, MAX_MEMORY_MB))
+    results: dict[str, ExerciseResult] = {}
+    notes: dict[str, None] = {}
+    hurried = dict.fromkeys(settings.exercises, 0.0)  # with the share that was too short
+    with make_launcher(limits, confinement) as launcher:
+        for _ in range(2):
+            marker = Marker(settings, launcher, seed, remember=True)
+            waiting = list(hurried)
+            while waiting:
+                share = max(deadline - time.monotonic(), 1e-3) / len(waiting)
+                exercise = waiting.pop(0)
+                if share <= hurried.pop(exercise):
+                    continue
+                _allow(launcher, limits, share)
+                result, new_notes = _mark_within(share, marker, submission, exercise)
+                if result.status == "timeout" and (launcher.limits != limits or new_notes is None):
+                    hurried[exercise] = share
+                if exercise.id not in results or result.score >= results[exercise.id].score:
+                    results[exercise.id] = result
+                notes |= dict.fromkeys(new_notes or ())
+                yield _record(settings, seed, list(results.values()), list(notes))
+
+
+def _allow(launcher: Launcher, limits: Limits, share: float) -> None:
+    affordable = round(share * CPU_SHARE / _TRIALS_PER_EXERCISE, 1)
+    launcher.limits = replace(limits, cpu_seconds=min(limits.cpu_seconds, affordable))
+
+
+def _mark_within(
+    seconds: float, marker: Marker, submission: Submission, exercise: Exercise
+) -> tuple[ExerciseResult, list[str] | None]:
+    """The result and the notes, which are None if the time was up before the marking was."""
+    alarm = threading.Timer(seconds, marker.examiner.interrupt.set)
+    alarm.start()
+    try:
+        record = marker.mark(submission, "", (exercise,))
+    except Interrupted:
+        cause = f"It was stopped after {seconds:.0f} seconds. Is there an endless loop?"
+        return without_trial(exercise, "timeout", cause), None
+    finally:
+        alarm.cancel()
+        alarm.join()
+        marker.examiner.interrupt.clear()
+    return record.exercises[0], record.notes
+
+
+def _record(
+    settings: Settings, seed: int, results: list[ExerciseResult], notes: list[str]
+) -> Record:
+    return Record(
+        student="",
+        seed=seed,
+        score=round(sum(result.score for result in results), 2),
+        max_score=settings.max_score,
+        exercises=results,
+        notes=notes,
+    )

@@ -1,0 +1,133 @@
+"""A module's notebook in nbgrader's source form, made from its lesson and its solution."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+import nbformat
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from grader.classroom.nbgrader_layout import check_cell_id
+from grader.course.outline import EXERCISES, SOLUTIONS, names_by_module
+from grader.course.settings import Settings
+from grader.lab.experiment import experiments_of
+from grader.release.kit import render
+from grader.release.markers import Region, fill, to_stub
+
+_KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+_LAB_COMMAND = re.compile(r"^```\w*\nsgdkit lab ([\w-]+)\n```$", re.MULTILINE)
+_LAB_FLAG = re.compile(r"`--([\w-]+)`")
+_LAST_GAP = re.compile(r"(?sm)\A(.*)^( +)# YOUR CODE HERE\n +(raise NotImplementedError\(\))\n")
+
+
+def notebook_of(module: str, settings: Settings) -> bytes:
+    lesson = (EXERCISES / "lessons" / f"{module}.md").read_text(encoding="utf-8")
+    before, heading, after = lesson.partition("\n## Experiment")
+    limits = ", ".join(f"{key}={value}" for key, value in vars(settings.limits).items())
+    setup = f'from grader.student import notebook as sgdkit\n\nsgdkit.start("{module}", {limits})'
+    cells = [
+        _text("lesson", before),
+        _text("usage", render("notebook-usage.md").decode()),
+        _tagged(new_code_cell(setup), "setup"),
+        *_exercise_cells(module, settings),
+        *_experiment_cells(heading + after, module, settings),
+    ]
+    for number, cell in enumerate(cells):
+        cell.id = f"{module}-{number}"  # not random, so that equal releases are equal files
+    return (
+        nbformat.writes(new_notebook(cells=cells, metadata={"kernelspec": _KERNEL})) + "\n"
+    ).encode()
+
+
+def _exercise_cells(module: str, settings: Settings) -> Iterator[NotebookNode]:
+    solution = (SOLUTIONS / f"{module}.py").read_text(encoding="utf-8")
+    points = {each.name: each.points for each in settings.exercises if each.module == module}
+    yield _text("conventions", f"### Conventions\n\n{ast.get_docstring(ast.parse(solution))}")
+    for name, code in _pieces(solution, names_by_module()[module]):
+        if name is None:
+            yield new_code_cell(code.strip("\n"))
+            continue
+        worth = f"{points[name]:g} points" if name in points else "not marked in this course"
+        yield _text(f"title-{name}", f"### `{name}` ({worth})")
+        answer = new_code_cell(_for_clearing(code).strip("\n"))
+        yield _tagged(answer, f"answer-{name}", solution=True, locked=False)
+        if name in points:
+            test = new_code_cell(f'sgdkit.check("{name}", points={points[name]})')
+            yield _tagged(test, check_cell_id(name), grade=True, points=points[name])
+
+
+def _experiment_cells(text: str, module: str, settings: Settings) -> Iterator[NotebookNode]:
+    """The rest of the lesson, with a cell in place of each command that runs an experiment."""
+    allowed = {each.name: each for each in experiments_of(settings)}
+    opening, *parts = _LAB_COMMAND.split(text)
+    told = dict(zip(parts[::2], parts[1::2], strict=True))
+    if opening.strip():
+        yield _text("experiments", opening)
+    for name in dict.fromkeys([*told, *(each.name for each in experiments_of(settings, module))]):
+        prose = told.get(name, "")
+        if name in allowed:
+            options = "".join(f", {key}={value}" for key, value in allowed[name].defaults.items())
+            yield new_code_cell(f'sgdkit.lab("{name}"{options})')
+        else:
+            prose = f"*This course leaves out an exercise that `{name}` needs.*\n{prose}"
+        if prose.strip():
+            yield _text(
+                f"about-{name}", _LAB_FLAG.sub(lambda flag: f"`{flag[1]}`".replace("-", "_"), prose)
+            )
+
+
+def _pieces(solution: str, names: list[str]) -> Iterator[tuple[str | None, str]]:
+    """Cut a module, after its docstring, into its exercises and the given code between them."""
+    lines = solution.splitlines(keepends=True)
+    docstring, *statements = ast.parse(solution).body
+    start = docstring.end_lineno or 0
+    for statement in statements:
+        if getattr(statement, "name", None) not in names:
+            continue
+        assert isinstance(statement, ast.FunctionDef | ast.ClassDef)
+        first = min(each.lineno for each in (statement, *statement.decorator_list)) - 1
+        end = statement.end_lineno or first
+        while end < len(lines) and lines[end][0].isspace():  # the closing marker is a comment
+            end += 1
+        given = "".join(lines[start:first])
+        if "BEGIN SOLUTION" in given:  # a marked helper, which only an answer cell may hold
+            yield None, to_stub(given)
+            first = start
+        elif given.strip():
+            yield None, given
+        yield statement.name, "".join(lines[first:end])
+        start = end
+    if rest := "".join(lines[start:]).strip():
+        yield None, rest
+
+
+def _for_clearing(code: str) -> str:
+    """An answer's code, marked so that nbgrader makes the very stub of it that the kit has.
+
+    nbgrader puts a `raise` in place of every marked region, which suits neither a constructor's
+    state nor a helper. Such an answer becomes its stub, with the whole solution in one region.
+    """
+    regions: list[Region] = []
+    fill(code, regions.append)
+    if all(region.function not in (None, "__init__") for region in regions):
+        return code
+    solved = re.sub(r"(?m)^ *### (?:BEGIN|END) SOLUTION\n", "", code).strip("\n")
+    note = "# Students get the stub above. This solution, which replaces it, is taken out."
+    return _LAST_GAP.sub(
+        lambda stub: (
+            f"{stub[1]}{stub[2]}### BEGIN SOLUTION\n{stub[2]}{stub[3]}\n\n\n"
+            f"{note}\n{solved}\n{stub[2]}### END SOLUTION\n"
+        ),
+        to_stub(code),
+    )
+
+
+def _text(grade_id: str, markdown: str) -> NotebookNode:
+    return _tagged(new_markdown_cell(markdown.strip("\n")), grade_id)
+
+
+def _tagged(cell: NotebookNode, grade_id: str, **role: object) -> NotebookNode:
+    read_only = {"schema_version": 3, "grade": False, "solution": False, "locked": True}
+    cell.metadata["nbgrader"] = {**read_only, "grade_id": grade_id, **role}
+    return cell

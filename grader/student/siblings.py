@@ -1,0 +1,55 @@
+"""Lets a notebook's cells import the course's other modules from the notebooks beside it."""
+
+import sys
+from collections.abc import Callable
+from importlib import abc
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+
+import exercises
+from grader.course.outline import all_exercises, names_by_module
+from grader.submission.program import Program
+from grader.submission.source import Submission
+from grader.worker.loader import Loader
+from grader.worker.protocol import Recipe, Step
+
+PACKAGE = exercises.__name__
+
+
+class Siblings(abc.MetaPathFinder, abc.Loader):
+    """Finds `gradients` and `exercises.gradients`, ahead of the kit's own stub of that name."""
+
+    def __init__(self, work: Callable[[], Submission]) -> None:
+        self._work = work
+        self._imported: set[str] = set()
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        module = name.removeprefix(f"{PACKAGE}.")
+        if module in names_by_module() and module in (sources := self._work().modules):
+            return ModuleSpec(name, self, loader_state=_recipe(Program(sources), module))
+        return None
+
+    def create_module(self, spec: ModuleSpec) -> ModuleType:
+        self._imported.add(spec.name)
+        return Loader(spec.loader_state).module(spec.loader_state.module)
+
+    def exec_module(self, module: ModuleType) -> None:
+        """It was run when it was created."""
+
+    def forget(self) -> None:
+        """Make the next import read the notebooks again, since they may have been saved anew."""
+        while self._imported:
+            name = self._imported.pop()
+            sys.modules.pop(name, None)
+            vars(exercises).pop(name.removeprefix(f"{PACKAGE}."), None)
+
+
+def _recipe(program: Program, module: str) -> Recipe:
+    """Every definition, but none of the checks, experiments and scratch code."""
+    needed = {placed for exercise in all_exercises() for placed in program.needed(exercise)}
+    steps: dict[str, list[Step]] = {name: [] for name in program.modules}
+    for placed in program.statements:
+        statement = placed.statement
+        if statement.kind != "code" or placed in needed:
+            steps[placed.module].append(Step(placed.id, statement.code, [*statement.binds], True))
+    return Recipe(module, "", steps, [])

@@ -1,0 +1,164 @@
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+import zipfile
+from dataclasses import replace
+
+import pytest
+
+from grader.course.outline import names_by_module
+from grader.course.settings import Limits, Settings
+from grader.gradescope import __main__ as commands
+from grader.gradescope.timetable import mark_in_time
+from grader.judging.marking import open_marker
+from grader.release.gradescope_bundle import bundle_files
+from grader.running.launchers import UNCONFINED
+from grader.views.gradescope import to_results
+from tests.answers import only, result_of, solved, statuses, submission, with_answer, write_answers
+
+slow = pytest.mark.slow
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs on Linux")
+
+SOLVED = {module: solved(module) for module in names_by_module()}
+SUMMED = with_answer("squared_loss", body="return np.sum((X @ theta - y) ** 2) / 2")
+WITHOUT_LANDLOCK = """
+import errno, os, sys, seccompy
+rules = seccompy.Filter()
+rules.errno("landlock_create_ruleset", errno.ENOSYS)
+rules.load()
+os.execv(sys.argv[1], sys.argv[1:])
+"""
+
+
+def test_results_show_marks_and_diagnoses_as_plain_text(instructor):
+    exercises = only("gradients").exercises
+    record = instructor.mark(submission(gradients=SUMMED), "", exercises)
+    results = json.loads(to_results(exercises, record))
+    assert results["score"] == sum(test["score"] for test in results["tests"]) == record.score
+    assert results["output_format"] == results["test_output_format"] == "text"
+    assert [test["status"] for test in results["tests"]] == ["failed"] + ["passed"] * 5
+    assert "m times too large" in results["tests"][0]["output"]
+
+
+def test_a_fault_of_the_graders_keeps_the_marks_so_far_and_gives_no_total(tmp_path, monkeypatch):
+    def fails_midway(work, settings, seed, _confinement, deadline):
+        yield next(mark_in_time(work, settings, seed, UNCONFINED, deadline))
+        raise OSError("disk on fire")
+
+    monkeypatch.setattr(commands, "mark_in_time", fails_midway)
+    monkeypatch.setattr(commands, "required_confinement", lambda: UNCONFINED)
+    assert commands.grade(write_answers(tmp_path / "in", **SOLVED), tmp_path / "out.json") == 3
+    results = json.loads((tmp_path / "out.json").read_bytes())
+    first, *others, last = results["tests"]
+    assert first["score"] == first["max_score"]
+    assert not any("score" in each for each in (results, *others, last))
+    assert last["visibility"] == "hidden" and "disk on fire" in last["output"]
+
+
+def mark_within(seconds, text, *names):
+    settings = replace(only(*names), limits=Limits(cpu_seconds=600, memory_mb=4096))
+    deadline = time.monotonic() + seconds
+    return list(mark_in_time(submission(gradients=text), settings, 0, UNCONFINED, deadline))[-1]
+
+
+@slow
+def test_large_limits_give_way_so_that_every_exercise_is_reached():
+    text = with_answer("squared_loss", body="while True: pass")
+    text = with_answer("numerical_gradient", text, body="bytearray(600 * 2**20)")
+    record = mark_within(24, text, "squared_loss", "numerical_gradient", "toy_net_loss")
+    assert statuses(record) == {"squared_loss": "timeout", "numerical_gradient": "error"}
+    assert "512 MB" in result_of(record, "numerical_gradient").message
+
+
+@slow
+def test_a_slow_right_answer_gets_the_time_that_the_others_left():
+    body = (
+        "import time\nwhile time.process_time() < 3: pass\nreturn np.mean((X @ theta - y) ** 2) / 2"
+    )
+    assert statuses(mark_within(60, with_answer("squared_loss", body=body), "gradients")) == {}
+
+
+def test_the_zip_has_executable_scripts_at_its_root_and_is_the_same_each_time():
+    files = bundle_files(Settings())
+    archive = zipfile.ZipFile(io.BytesIO(files["autograder.zip"]))
+    for name in ("setup.sh", "run_autograder"):
+        assert archive.getinfo(name).external_attr >> 16 & 0o755 == 0o755
+        assert archive.read(name).startswith(b"#!") and b"\r" not in archive.read(name)
+    assert files == bundle_files(Settings())
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    """Built as on Gradescope, where `python3` is too old."""
+    root = tmp_path_factory.mktemp("auto grader")
+    zipfile.ZipFile(io.BytesIO(bundle_files(Settings())["autograder.zip"])).extractall(
+        root / "source"
+    )
+    shutil.copyfile(root / "source" / "run_autograder", root / "run_autograder")
+    (root / "run_autograder").chmod(0o755)
+    (root / "bin").mkdir()
+    (root / "bin" / "python3").write_text("#!/bin/sh\nexit 1\n", "utf-8")
+    (root / "bin" / "python3").chmod(0o755)
+    (root / "bin" / "python3.13").symlink_to(sys.executable)
+    path = f"{root / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | {"AUTOGRADER_ROOT": str(root), "PATH": path}
+    subprocess.run(["bash", root / "source" / "setup.sh"], env=environment, check=True)
+    return root
+
+
+def run_autograder(root, *wrapper, **modules):
+    shutil.rmtree(root / "submission", ignore_errors=True)
+    (root / "submission").mkdir()
+    for module, text in modules.items():
+        (root / "submission" / f"{module}.py").write_text(text, "utf-8")
+    environment = os.environ | {"AUTOGRADER_ROOT": str(root), "SGDKIT_CACHE": str(root / "cache")}
+    subprocess.run([*wrapper, root / "run_autograder"], env=environment, cwd=root)
+    assert not (root / "cache").exists()  # no cases were left to draw
+    return json.loads((root / "results" / "results.json").read_bytes())
+
+
+@slow
+def test_the_bundle_gives_the_marks_of_grade(root, instructor):
+    assert run_autograder(root, **SOLVED)["score"] == 100
+    empty = run_autograder(root)
+    assert empty["score"] == 0 and "No answers were found" in empty["output"]
+    base = with_answer("Adaline", edit={"self.w_[0] + X": "X"})
+    modules = SOLVED | {"gradients": SUMMED, "adaline": base}
+    record = instructor.mark(submission(**modules), "")
+    tests = run_autograder(root, **modules)["tests"]
+    assert [test["score"] for test in tests] == [result.score for result in record.exercises]
+    assert statuses(record).keys() == {"squared_loss", "Adaline"}
+
+
+@slow
+@pytest.mark.parametrize("landlock", [True, False], ids=["landlock", "no landlock"])
+def test_answers_reach_neither_the_reference_nor_the_results(root, landlock):
+    if not landlock and os.geteuid():
+        pytest.skip("only root can confine without Landlock")
+    wrapper = [] if landlock else [sys.executable, "-c", WITHOUT_LANDLOCK]
+    reference, planted = root / "source/solutions/gradients.py", root / "results" / "planted"
+    text = solved()
+    for name, code in [
+        ("squared_loss", f"open({str(reference)!r}).read()"),
+        ("toy_net_loss", f"open({str(planted)!r}, 'w').close()"),
+    ]:
+        start = text.index("### BEGIN SOLUTION", text.index(f"def {name}("))
+        text = f"{text[:start]}{code}  {text[start:]}"
+    tests = run_autograder(root, *wrapper, **SOLVED | {"gradients": text})["tests"]
+    failed = [test["name"] for test in tests if test["status"] == "failed"]
+    assert failed == ["gradients.squared_loss", "gradients.toy_net_loss"] and not planted.exists()
+    with open_marker(only("gradients")) as unconfined:
+        assert statuses(unconfined.mark(submission(gradients=text), "")) == {}
+    planted.unlink()
+
+
+@slow
+def test_there_is_a_result_even_if_python_does_not_start(root, tmp_path):
+    (tmp_path / "source").symlink_to(root / "source")
+    shutil.copy(root / "run_autograder", tmp_path)
+    results = run_autograder(tmp_path, **SOLVED)
+    assert "score" not in results and "not your grade" in results["output"]

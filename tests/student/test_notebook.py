@@ -1,0 +1,119 @@
+"""The notebook's commands, in a real kernel."""
+
+import json
+import os
+from types import SimpleNamespace
+
+import pytest
+
+from grader.student.kernel import Cell, History
+from tests.answers import solved
+from tests.notebooks import solution_of, with_body
+
+slow = pytest.mark.slow
+RIGHT = solution_of("squared_loss")
+SUMMED = with_body("squared_loss", "return np.sum((X @ theta - y) ** 2) / 2")
+
+
+def save(path, *cells):
+    path.write_text(json.dumps({"cells": [{"source": code} for code in cells]}), "utf-8")
+
+
+def test_a_cell_replaces_its_earlier_form_and_keeps_its_number(tmp_path):
+    history = History()
+    for number, (code, id) in enumerate([("a = 1", "x"), ("b = 2", "y"), ("c = 3", "x")], 1):
+        history.add(Cell(number, code, id))
+    source = history.as_submission("gradients", tmp_path).modules["gradients"]
+    assert source.text == "b = 2\nc = 3"
+    assert source.locate(2) == "gradients.ipynb, cell 3, line 1"
+
+
+def test_the_cells_count_and_not_the_saved_notebook_but_its_neighbours_do(tmp_path):
+    save(tmp_path / "gradients.ipynb", solved("gradients"))
+    save(tmp_path / "Untitled.ipynb", solved("sgd"))
+    (tmp_path / "tools.py").write_text("half = 0.5", "utf-8")
+    history = History()
+    history.add(Cell(1, f"from tools import half\n{SUMMED}"))
+    modules = history.as_submission("gradients", tmp_path).modules
+    assert SUMMED in modules["gradients"].text
+    assert (modules["sgd"].name, modules["tools"].name) == ("Untitled.ipynb", "tools.py")
+
+
+@pytest.fixture(scope="module", params=["fork", "spawn"])
+def kernel(request, tmp_path_factory):
+    from jupyter_client.manager import start_new_kernel
+
+    folder = tmp_path_factory.mktemp("notebooks")
+    environment = os.environ | {"SGDKIT_LAUNCHER": request.param}
+    manager, client = start_new_kernel(cwd=folder, env=environment)
+
+    def run(code):
+        seen = SimpleNamespace(text="", value=None)
+
+        def note(message):
+            content = message["content"]
+            assert content.get("name") != "stderr"
+            seen.text += content.get("text", content.get("ename", ""))
+            if message["msg_type"] == "execute_result":
+                seen.value = content["data"]["text/plain"]
+
+        client.execute_interactive(code, output_hook=note, timeout=120)
+        return seen
+
+    run("import numpy as np")
+    run("from grader.student import notebook as sgdkit\nsgdkit.start('gradients', cpu_seconds=1)")
+    yield SimpleNamespace(run=run, folder=folder)
+    client.stop_channels()
+    manager.shutdown_kernel()
+
+
+@slow
+@pytest.mark.parametrize(
+    ("edited", "said"),
+    [
+        (SUMMED, "m times too large"),
+        (with_body("squared_loss", "return ("), "SyntaxError in gradients.ipynb, cell"),
+        (
+            with_body("squared_loss", "raise NotImplementedError()"),
+            "Write squared_loss in its cell",
+        ),
+        (with_body("squared_loss", "while True: pass"), "was stopped after 1 second"),
+        (with_body("squared_loss", "import os; os._exit(0)"), "os._exit"),
+    ],
+    ids=["wrong", "syntax", "stub", "loop", "exit"],
+)
+def test_an_edited_cell_is_checked_in_its_new_form(kernel, edited, said):
+    kernel.run(RIGHT)
+    assert kernel.run("sgdkit.check('squared_loss', points=7)").value == "7.0"
+    kernel.run(edited)
+    seen = kernel.run("sgdkit.check('squared_loss', points=7)")
+    assert 0 <= float(seen.value) < 7
+    assert said in seen.text and "sgdkit check" not in seen.text and "sgdkit hint" not in seen.text
+
+
+@slow
+def test_hints_come_in_steps_after_the_diagnosis(kernel):
+    kernel.run(f"{SUMMED}\nsgdkit.check('squared_loss')")
+    first, second = kernel.run("sgdkit.hint()").text, kernel.run("sgdkit.hint()").text
+    assert "At your last check" in first and "hint 2" not in first and "hint 2" in second
+
+
+@slow
+@pytest.mark.parametrize(
+    ("statement", "use"),
+    [
+        ("from samplers import helper", "helper"),
+        ("from .samplers import helper", "helper"),
+        ("from exercises.samplers import helper", "helper"),
+        ("import samplers", "samplers.helper"),
+        ("from . import samplers", "samplers.helper"),
+        ("from exercises import samplers", "samplers.helper"),
+    ],
+)
+def test_another_notebook_is_imported_as_last_saved_without_its_scratch(kernel, statement, use):
+    for value in (1, 2):
+        cells = solved("samplers"), "import os; os._exit(0)", f"def helper(): return {value}"
+        save(kernel.folder / "samplers.ipynb", *cells)
+        assert kernel.run(f"{statement}\n{use}()").value == str(value)
+    kernel.run(with_body("squared_loss", f"return np.mean((X @ theta - y) ** 2) / {use}()"))
+    assert kernel.run("sgdkit.check('squared_loss', points=1)").value == "1.0"
