@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from grader.course.checks import Check
-from grader.course.outline import Exercise
+from grader.course.outline import Exercise, all_exercises
 from grader.course.settings import load_settings
 from grader.student.testing import InProcessChecker
 
@@ -17,9 +17,21 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     if check := getattr(metafunc.function, "check", None):
-        named = {exercise.id for exercise in check.exercises}
-        chosen = [exercise for exercise in load_settings().exercises if exercise.id in named]
-        metafunc.parametrize("exercise", chosen, ids=[exercise.name for exercise in chosen])
+        names = [exercise.name for exercise in check.exercises]
+        metafunc.parametrize("exercise", check.exercises, ids=names)
+
+
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    """Leave out the exercises that the course file does."""
+    left_out = {each.id for each in all_exercises()} - {
+        each.id for each in load_settings().exercises
+    }
+    items[:] = [item for item in items if _exercise_id(item) not in left_out]
+
+
+def _exercise_id(item: pytest.Item) -> str | None:
+    exercise = getattr(getattr(item, "callspec", None), "params", {}).get("exercise")
+    return exercise.id if isinstance(exercise, Exercise) else None
 
 
 @pytest.fixture(scope="session")

@@ -11,6 +11,7 @@ import msgspec
 from grader.course import bank
 from grader.course.outline import EXERCISES, ROOT, names_by_module
 from grader.course.settings import FILE_NAME, Settings
+from grader.errors import UsageError
 from grader.release.publishing import Files
 from grader.release.stubs import stub_of
 from grader.submission.folders import walk
@@ -72,7 +73,10 @@ def _belongs(path: Path) -> bool:
     if path.parent == EXERCISES:
         checks = [f"test_{module}.py" for module in names_by_module()]
         return path.name in (*checks, "conftest.py", "__init__.py")
-    if path.suffix not in (".py", ".md", ".csv", ".html", ".css", ".jinja"):
+    is_code = path.suffix == ".py" and (path.parent / "__init__.py").exists()
+    if not (is_code or path.suffix in (".md", ".csv", ".html")):
         return False
-    defined = re.findall(r"\b(?:def|class) (\w+)", path.read_text(encoding="utf-8"))
-    return exercise_names().isdisjoint(defined)
+    defined = re.findall(r"^(?:def|class) (\w+)", path.read_text(encoding="utf-8"), re.MULTILINE)
+    for name in exercise_names().intersection(defined):
+        raise UsageError(f"{path} defines {name}, which may be an answer. Move or rename it.")
+    return True

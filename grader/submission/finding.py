@@ -4,9 +4,10 @@ import io
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import PurePosixPath
 
-from grader.course.outline import names_by_module
+from grader.course.outline import EXERCISES, names_by_module
 from grader.submission.notebooks import read_notebook
 from grader.submission.program import exercise_names
 from grader.submission.source import Source, Submission
@@ -27,9 +28,18 @@ class File:
 
 
 def may_hold_answers(path: str) -> bool:
-    """Whether a file is worth reading. Checks and pytest's hooks never are."""
-    name = PurePosixPath(path).name.lower()
-    return bool(_CODE_SUFFIX.search(name)) and not name.startswith(("test_", "conftest.", "._"))
+    """Whether a file is worth reading. Checks, pytest's hooks and the kit's own code never are."""
+    parts = PurePosixPath(path).parts
+    name = parts[-1].lower()
+    is_code = bool(_CODE_SUFFIX.search(name)) and not name.startswith(("test_", "conftest.", "._"))
+    return is_code and parts[-2:] not in _kit_code()
+
+
+@cache
+def _kit_code() -> set[tuple[str, ...]]:
+    """Folder and name of each, such as `cases/sgd.py`, which could pass for an answer."""
+    packages = EXERCISES.glob("*/**/__init__.py")
+    return {file.parts[-2:] for each in packages for file in each.parent.glob("*.py")}
 
 
 def find_answers(files: Iterable[File]) -> Submission:

@@ -91,7 +91,7 @@ def test_pack_writes_the_answers_alone_and_says_what_is_left(kit):
     (kit / "exercises" / "test_gradients.py").write_bytes(b"edited")
     sgdkit("pack", cwd=kit)
     done = sgdkit("pack", cwd=kit)
-    assert "It would score 16.67 of 100" in done.stdout and "samplers.fixed_order" in done.stdout
+    assert "It would score 16 of 100" in done.stdout and "samplers.fixed_order" in done.stdout
     with zipfile.ZipFile(kit / "handin.zip") as archive:
         assert len(archive.namelist()) == 6
         assert archive.read("gradients.py") == (kit / "exercises" / "gradients.py").read_bytes()

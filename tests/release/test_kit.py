@@ -88,6 +88,9 @@ def test_a_worked_copy_among_the_exercises_stays_out(tmp_path, monkeypatch):
         (tmp_path / name).write_text(solved(), "utf-8")
     monkeypatch.setattr(kit, "EXERCISES", tmp_path)
     assert not [path for path in tmp_path.rglob("*") if path.is_file() and kit._belongs(path)]
+    (tmp_path / "old" / "__init__.py").touch()
+    with pytest.raises(UsageError, match="may be an answer"):
+        kit._belongs(tmp_path / "old" / "gradients.py")
 
 
 def test_release_never_overwrites_work(files, tmp_path):

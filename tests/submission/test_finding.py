@@ -75,6 +75,12 @@ def test_checks_and_hooks_are_ignored():
     assert submission(files).modules == {}
 
 
+def test_the_kits_own_files_are_never_taken_for_answers():
+    files = {"kit/exercises/symptoms/gradients.py": OTHER, "cases/sgd.py": ""}
+    found = submission(files)
+    assert (found.modules, found.flags) == ({}, [])
+
+
 @pytest.mark.parametrize(
     ("name", "data", "cause"),
     [
