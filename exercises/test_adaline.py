@@ -51,10 +51,16 @@ def test_constant_columns_are_only_centred(case: Case, seen: Seen) -> None:
     _assert_standardized(case, seen)
 
 
+@check(STANDARDIZE, cases=cases.INTEGER_COLUMNS, trial=on_columns)
+def test_integers_give_fractions(case: Case, seen: Seen) -> None:
+    """Integers are standardised just as floats are."""
+    _assert_standardized(case, seen)
+
+
 @check(STANDARDIZE, cases=cases.EXTREME_COLUMNS, trial=on_columns)
 def test_tiny_spreads_are_scaled_too(case: Case, seen: Seen) -> None:
     """A column that varies is scaled, however little it varies and however far it is from 0."""
-    _assert_standardized(case, seen)
+    assert_close(seen.result, case.known.result, scale=case.known.scale)
 
 
 @check(STANDARDIZE, cases=cases.OWN_COLUMNS, trial=on_columns, weight=0.5, side=True)
@@ -70,7 +76,8 @@ def test_x_and_reference_are_left_alone(case: Case, seen: Seen) -> None:
 
 
 def _assert_standardized(case: Case, seen: Seen) -> None:
-    assert_close(seen.result, case.known.result, scale=case.known.scale)
+    # Lenient, so that a small number added to the deviation costs only the check on tiny spreads.
+    assert_close(seen.result, case.known.result, scale=1e5)
 
 
 ADALINE = Exercise(
@@ -128,23 +135,29 @@ GD = Exercise(
 )
 
 
-@check(GD, cases=cases.BATCH_FITS, trial=one_fit, weight=4)
+@check(GD, cases=cases.BATCH_EPOCH, trial=one_fit, weight=2)
+def test_one_epoch_in_one_batch(case: Case, seen: Seen) -> None:
+    """An epoch makes one update, summed over all points."""
+    assert_close(seen.w, case.known.w, "final w_")
+
+
+@check(GD, cases=cases.BATCH_FITS, trial=one_fit, weight=3)
 def test_batch_updates(case: Case, seen: Seen) -> None:
-    """Each epoch makes one update, summed over all points."""
-    assert_close(seen.w, case.known.w, "w_")
+    """A fit makes n_iter such updates, from the weights that reset draws."""
+    assert_close(seen.w, case.known.w, "final w_")
 
 
 @check(GD, cases=cases.BATCH_FITS, trial=one_fit)
 def test_first_batch_cost(case: Case, seen: Seen) -> None:
     """There is one cost per epoch, and the first is that of the starting weights."""
-    assert_shape(seen.cost, (case.n_iter,), "cost_")
+    assert_shape(seen.cost, (case.n_iter,), "list cost_")
     assert_close(seen.cost[:1], _half_squares(case)[:1], "first cost")
 
 
 @check(GD, cases=cases.BATCH_FITS, trial=one_fit, weight=2)
 def test_batch_costs(case: Case, seen: Seen) -> None:
     """An epoch's cost is half the sum of the squared errors, before its update."""
-    assert_close(seen.cost, _half_squares(case), "cost_")
+    assert_close(seen.cost, _half_squares(case), "list cost_")
 
 
 @check(GD, cases=cases.BATCH_FITS, trial=one_fit, weight=0.5, side=True)
@@ -165,16 +178,22 @@ SGD = Exercise(
 )
 
 
-@check(SGD, cases=cases.POINT_FITS, trial=one_fit, weight=4)
+@check(SGD, cases=cases.POINT_EPOCH, trial=one_fit, weight=2)
+def test_one_epoch_point_by_point(case: Case, seen: Seen) -> None:
+    """Without shuffle, an epoch makes one update per point, in the order given."""
+    assert_close(seen.w, case.known.w, "final w_")
+
+
+@check(SGD, cases=cases.POINT_FITS, trial=one_fit, weight=3)
 def test_point_updates(case: Case, seen: Seen) -> None:
-    """Without shuffle, each epoch makes one update per point, in the order given."""
-    assert_close(seen.w, case.known.w, "w_")
+    """Without shuffle, a fit is n_iter epochs of one update per point, in the order given."""
+    assert_close(seen.w, case.known.w, "final w_")
 
 
 @check(SGD, cases=cases.POINT_FITS, trial=one_fit, weight=2)
 def test_point_costs(case: Case, seen: Seen) -> None:
     """An epoch's cost is the mean of e^2 / 2, each e taken just before its update."""
-    assert_close(seen.cost, _half_squares(case) / len(case.y), "cost_")
+    assert_close(seen.cost, _half_squares(case) / len(case.y), "list cost_")
 
 
 @check(SGD, cases=cases.SHUFFLED_POINTS, trial=one_fit, weight=2)
@@ -234,16 +253,22 @@ MINI_BATCH = Exercise(
 )
 
 
-@check(MINI_BATCH, cases=cases.MINI_BATCH_FITS, trial=one_fit, weight=4)
+@check(MINI_BATCH, cases=cases.MINI_BATCH_EPOCH, trial=one_fit, weight=2)
+def test_one_epoch_run_by_run(case: Case, seen: Seen) -> None:
+    """Without shuffle, each run of batch_size points makes one summed update."""
+    assert_close(seen.w, case.known.w, "final w_")
+
+
+@check(MINI_BATCH, cases=cases.MINI_BATCH_FITS, trial=one_fit, weight=3)
 def test_mini_batch_updates(case: Case, seen: Seen) -> None:
-    """Without shuffle, each run of batch_size points makes one summed update, a short one too."""
-    assert_close(seen.w, case.known.w, "w_")
+    """Without shuffle, a fit is n_iter epochs of one summed update per run, short ones too."""
+    assert_close(seen.w, case.known.w, "final w_")
 
 
 @check(MINI_BATCH, cases=cases.MINI_BATCH_FITS, trial=one_fit, weight=2)
 def test_mini_batch_costs(case: Case, seen: Seen) -> None:
     """An epoch's cost is the sum of e^2 / 2 divided by m, each e taken before its run's update."""
-    assert_close(seen.cost, _half_squares(case) / len(case.y), "cost_")
+    assert_close(seen.cost, _half_squares(case) / len(case.y), "list cost_")
 
 
 @check(MINI_BATCH, cases=cases.SHUFFLED_BATCHES, trial=one_fit, weight=2)

@@ -6,7 +6,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from exercises.checking.adaline import all_orders, coupled_errors, epoch_maps, with_ones
-from exercises.checking.drawing import WHOLE, arrays, seeds, shapes
+from exercises.checking.drawing import WHOLE, arrays, seeds
 from grader.course.checks import Case, Cases
 
 Shape = tuple[int, int]
@@ -28,8 +28,9 @@ def columns(
     With `rows_of_x` they make the reference. With `constant`, their first column is that value.
     """
     m, n = shape
-    offsets = abs(draw(arrays(shape, int))) * np.arange(1, n + 1)
-    offsets[[1 % m, -1], -1] = offsets[0, -1]  # a few equal values do not make a constant column
+    offsets = (abs(draw(arrays(shape, int))) + 5 * np.arange(m)[:, None]) * np.arange(1, n + 1)
+    if constant is not None:  # beside it, a column that is all but constant
+        offsets[:, -1] = offsets[0, -1]
     offsets[m // 2] -= offsets.sum(axis=0)
     centres = centre or 2 * draw(arrays(n, int)) + 1
     centres = np.broadcast_to(centres, n) + 0 * unit
@@ -63,7 +64,7 @@ def _integer_x(case: Case) -> Case:
 
 OWN_COLUMNS = Cases(
     columns((3, 2)),
-    columns((4, 3), unit=1),
+    columns((4, 3)),
     columns((2, 1)),
     columns((3, 3)).map(_reference_is_none),
     columns((2, 4)),
@@ -74,18 +75,24 @@ REFERENCE_COLUMNS = Cases(
     columns((3, 2), rows_of_x=4),
     columns((4, 2), rows_of_x=1),
     columns((3, 3), rows_of_x=3),
-    columns((5, 3), rows_of_x=2, unit=1),
+    columns((5, 3), rows_of_x=2),
+    count=1,
+)
+INTEGER_COLUMNS = Cases(
+    columns((3, 2), unit=1),
+    columns((4, 3), constant=7, unit=1),
+    columns((5, 2), rows_of_x=3, unit=1),
     columns((3, 2), rows_of_x=2, unit=1).map(_integer_x),
     count=1,
 )
 CONSTANT_COLUMNS = Cases(
-    columns((3, 2), constant=7, unit=1),
+    columns((3, 2), constant=7),
     columns((3, 2), constant=0.1),
     columns((7, 3), constant=1e6 + 0.1),
     columns((3, 2), constant=0),
     columns((1, 2)),
     columns((3, 2), constant=0.1, rows_of_x=2),
-    columns((4, 2), constant=7, unit=1, rows_of_x=3),
+    columns((4, 2), constant=7, rows_of_x=3),
     columns((1, 2), rows_of_x=3),
     count=1,
 )
@@ -94,7 +101,6 @@ EXTREME_COLUMNS = Cases(
     columns((3, 2), centre=1e-6, unit=1e-6),
     columns((3, 2), centre=1, unit=2**-44),
     columns((3, 2), centre=1e9),
-    columns((3, 2), centre=4 * 10**9, unit=1),
     columns((3, 2), centre=1e-12, unit=1e-12, rows_of_x=2),
     count=1,
 )
@@ -160,14 +166,14 @@ def _after_reset(seed: int, n: int) -> Case:
 @st.composite
 def training(
     draw: st.DrawFn,
-    shape: Shape | st.SearchStrategy[Shape],
+    shape: Shape,
     kind: type = float,
     *,
     unit: float = 1,
     **settings: Any,
 ) -> Case:
     """Data with both labels, no two points alike, and a rate at which no trainer diverges."""
-    m, n = shape if isinstance(shape, tuple) else draw(shape)
+    m, n = shape
     X = draw(arrays((m, n), kind))
     X[:, 0] = np.resize(draw(st.permutations(WHOLE)), m) * (1 if kind is int else 0.75)
     y = draw(arrays(m, values=(1, -1))).astype(float if n == 3 else int)
@@ -195,41 +201,49 @@ def _in_order(case: Case) -> Case:
     return case
 
 
-def _fits_in_order(sizes: list[int] | None = None, **settings: Any) -> Cases:
-    """`sizes` are the batch sizes of the families, one by one."""
-
-    def exact(X: list[list[int]], y: list[int], eta: float, n_iter: int, **more: Any) -> Family:
-        data = {"X": np.array(X, float), "y": np.array(y), "eta": eta, "n_iter": n_iter, **more}
-        return st.integers(2, 999).map(
-            lambda seed: Case(**data, random_state=seed, known=_after_reset(seed, len(X[0])))
-        )
-
-    families: list[tuple[Any, ...]] = [
-        (training, (1, 2), float, {"n_iter": 1}),
-        (training, (3, 2), float, {"n_iter": 1}),
-        (training, (3, 2), float, {"n_iter": 0}),
-        (training, (5, 2), float, {"n_iter": 3}),
-        (training, (4, 3), int, {"n_iter": 3, "random_state": 0}),
-        (training, (3, 3), float, {"n_iter": 2}),
-        (training, (5, 1), float, {"n_iter": 2}),
-        (training, (1, 1), int, {"n_iter": 3}),
-        (training, shapes(), float, {"n_iter": 4, "unit": 100}),
-        (training, (70, 2), float, {"n_iter": 1}),
-        # Stopping early is tempting when nothing changes any more, and when the cost rises.
-        (exact, [[1], [-1]], [1, -1], {"eta": 0.4, "n_iter": 55}),
-        (exact, [[2], [0], [-1]], [1, 1, -1], {"eta": 0.6, "n_iter": 4}),
-    ]
-    batching = [{"batch_size": size} for size in sizes] if sizes else [{}] * len(families)
-    built = (
-        make(*given, **own, **settings, **batches).map(_in_order)
-        for (make, *given, own), batches in zip(families, batching, strict=True)
+def _chosen(X: list[list[int]], y: list[int], **settings: Any) -> Family:
+    data = {"X": np.array(X, float), "y": np.array(y), **settings}
+    return st.integers(2, 999).map(
+        lambda seed: Case(**data, random_state=seed, known=_after_reset(seed, len(X[0])))
     )
-    return Cases(*built, count=1)
+
+
+def _fits_in_order(*settings: str) -> Cases:
+    """The same fits for each trainer. `settings` names those that it has beyond the common ones."""
+
+    def own(batch_size: int) -> dict[str, Any]:
+        return {name: {"shuffle": False, "batch_size": batch_size}[name] for name in settings}
+
+    families = (
+        training((1, 2), n_iter=1, **own(batch_size=2)),
+        training((3, 2), n_iter=1, **own(batch_size=3)),
+        training((3, 2), n_iter=0, **own(batch_size=2)),
+        training((5, 2), n_iter=3, **own(batch_size=2)),
+        training((4, 3), int, n_iter=3, random_state=0, **own(batch_size=3)),
+        training((3, 3), n_iter=2, **own(batch_size=7)),
+        training((5, 1), n_iter=2, **own(batch_size=1)),
+        training((1, 1), int, n_iter=3, **own(batch_size=1)),
+        training((6, 2), unit=100, n_iter=4, **own(batch_size=3)),
+        training((70, 2), n_iter=1, **own(batch_size=16)),
+        # Stopping early is tempting when nothing changes any more, and when the cost rises.
+        _chosen([[1], [-1]], [1, -1], eta=0.4, n_iter=55, **own(batch_size=2)),
+        _chosen([[2], [0], [-1]], [1, 1, -1], eta=0.6, n_iter=4, **own(batch_size=2)),
+    )
+    return Cases(*(family.map(_in_order) for family in families), count=1)
 
 
 BATCH_FITS = _fits_in_order()
-POINT_FITS = _fits_in_order(shuffle=False)
-MINI_BATCH_FITS = _fits_in_order([2, 3, 2, 3, 2, 7, 2, 1, 1, 16, 2, 2], shuffle=False)
+POINT_FITS = _fits_in_order("shuffle")
+MINI_BATCH_FITS = _fits_in_order("shuffle", "batch_size")
+
+
+def _one_epoch(**settings: Any) -> Cases:
+    """Free of all edges, so that an answer that trips only over those keeps some marks."""
+    return Cases(training((6, 3), n_iter=1, **settings).map(_in_order), count=1)
+
+
+BATCH_EPOCH, POINT_EPOCH = _one_epoch(), _one_epoch(shuffle=False)
+MINI_BATCH_EPOCH = _one_epoch(shuffle=False, batch_size=2)
 
 
 def _with_every_order(case: Case) -> Case:

@@ -49,11 +49,13 @@ def epoch_maps(case: Case, rows: np.ndarray, updates: np.ndarray, labels: np.nda
 
 def closest(weights: Any, candidates: np.ndarray) -> int:
     """Which of the weights that the possible orders lead to these are."""
-    assert_shape(weights, candidates.shape[1:], "w_")
-    gaps = abs(candidates - _numbers(weights, "w_")).max(axis=1)
+    assert_shape(weights, candidates.shape[1:], "final w_")
+    gaps = abs(candidates - _numbers(weights, "final w_")).max(axis=1)
     if not gaps.min() <= TOLERANCE:
         problem = "No order of the points, each used once per epoch, leads to this w_."
-        raise Mismatch(problem, what="w_", expected="the result of some order", actual=weights)
+        raise Mismatch(
+            problem, what="final w_", expected="the result of some order", actual=weights
+        )
     return int(gaps.argmin())
 
 
@@ -65,19 +67,21 @@ def first_orders(case: Case, seen: Seen) -> np.ndarray:
 def epoch_orders(case: Case, seen: Seen) -> np.ndarray:
     """Which of `known.orders` each epoch of one fit took. On this data each has its own cost."""
     n_iter = case.n_iter if seen.n_iter == case.n_iter else case.n_iter_by_hand
-    assert_shape(seen.cost, (n_iter,), "cost_")
+    assert_shape(seen.cost, (n_iter,), "list cost_")
     errors, moves = case.known.maps.errors, case.known.maps.moves
     forms = errors.swapaxes(1, 2) @ errors / (2 * len(case.y))
     state, taken = np.append(1, case.known.start), []
-    for epoch, cost in enumerate(_numbers(seen.cost, "cost_").tolist()):
+    for epoch, cost in enumerate(_numbers(seen.cost, "list cost_").tolist()):
         gaps = abs(forms.dot(state).dot(state) - cost)
         order = gaps.argmin()
         if not gaps[order] <= TOLERANCE:
             problem = f"No order of the points, each used once, gives cost_[{epoch}]."
-            raise Mismatch(problem, what="cost_", expected="the cost of some order", actual=cost)
+            raise Mismatch(
+                problem, what="list cost_", expected="the cost of some order", actual=cost
+            )
         taken.append(order)
         state = moves[order].dot(state)
-    assert_close(seen.w, state[1:], "w_")
+    assert_close(seen.w, state[1:], "final w_")
     return np.array(taken)
 
 
@@ -90,5 +94,5 @@ def rearrangements(orders: np.ndarray, taken: np.ndarray) -> np.ndarray:
 
 
 def _numbers(values: np.ndarray, what: str) -> np.ndarray:
-    assert values.dtype.kind != "U", f"{what} holds text, and should hold numbers."
+    assert values.dtype.kind != "U", f"The {what} holds text, and should hold numbers."
     return values

@@ -11,12 +11,9 @@ SETTINGS = ("eta", "n_iter", "random_state", "shuffle", "batch_size")
 
 
 def on_columns(answer: Any, case: Case) -> Seen:
-    given = vars(case)
+    given = dict(vars(case))
     arguments = Watched(**{name: value for name, value in given.items() if value is not None})
-    if "reference" in given:
-        result = answer(case.X, reference=case.reference)
-    else:
-        result = answer(case.X)
+    result = answer(given.pop("X"), **given)
     return Seen(result=snapshot(result), changed=arguments.changed())
 
 
