@@ -42,8 +42,14 @@ def follow_script(answer: Any, case: Case) -> Seen:
 
 def fit_a_plane(answer: Any, case: Case) -> Seen:
     """The points are in random order already, so the batches can be a fixed table."""
+
+    def pull(theta: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:
+        first, second = np.asarray(X).T
+        misses = theta[0] * first + theta[1] * second - y
+        return np.array([misses @ first, misses @ second]) / len(first)
+
     path = answer(
-        _gradient_in_the_plane,
+        pull,
         case.theta0,
         case.X,
         case.y,
@@ -78,10 +84,3 @@ def _gradient(c: float, targets: list[Any]) -> Callable[..., np.ndarray]:
         return y @ (c * theta.sum() - X) / len(X)
 
     return gradient
-
-
-def _gradient_in_the_plane(theta: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """For the lesson's linear problem, and only for its two features."""
-    first, second = np.asarray(X).T
-    misses = theta[0] * first + theta[1] * second - y
-    return np.array([misses @ first, misses @ second]) / len(first)

@@ -29,7 +29,7 @@ class File:
 
 def may_hold_answers(path: str) -> bool:
     """Whether a file is worth reading. Checks, pytest's hooks and the kit's own code never are."""
-    parts = PurePosixPath(path).parts
+    parts = tuple(path.split("/"))
     name = parts[-1].lower()
     is_code = bool(_CODE_SUFFIX.search(name)) and not name.startswith(("test_", "conftest.", "._"))
     return is_code and parts[-2:] not in _kit_code()
