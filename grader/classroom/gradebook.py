@@ -1,6 +1,7 @@
 """Writes marks into an nbgrader course's gradebook, through nbgrader's own API."""
 
 import logging
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import chdir, contextmanager
 from pathlib import Path
@@ -93,12 +94,13 @@ class Gradebook:
     @contextmanager
     def _open(self) -> Iterator[Any]:
         from nbgrader import api
-        from sqlalchemy.exc import DBAPIError
+        from sqlalchemy.exc import DBAPIError, SAWarning
 
         try:
-            # A course's settings may name files relative to its folder.
+            # A course's settings may hold relative paths, and nbgrader's queries set off warnings.
             with (
                 chdir(self._folder),
+                warnings.catch_warnings(action="ignore", category=SAWarning),
                 api.Gradebook(self._course.db_url, self._course.course_id) as book,
             ):
                 yield book

@@ -28,7 +28,10 @@ def notebook_of(module: str, settings: Settings) -> bytes:
     setup = f'from grader.student import notebook as sgdkit\n\nsgdkit.start("{module}", {limits})'
     cells = [
         _text("lesson", before),
-        _text("usage", render("notebook-usage.md").decode()),
+        _text(
+            "usage",
+            render("notebook-usage.md", modules=names_by_module(settings.exercises)).decode(),
+        ),
         _tagged(new_code_cell(setup), "setup"),
         *_exercise_cells(module, settings),
         *_experiment_cells(heading + after, module, settings),

@@ -39,7 +39,8 @@ def opened(course):
 
 
 def test_export_shows_the_marks_and_times_without_autograde(course):
-    assert grade(course).returncode == 0
+    done = grade(course)
+    assert (done.returncode, done.stderr) == (0, "")
     rows = {name: (float(row["score"]), row["timestamp"]) for name, row in exported(course).items()}
     assert rows == {"ada": (FULL, "2026-10-01 12:00:00"), "bob": (ORDER, "2026-10-02 10:00:00")}
     with opened(course) as book:

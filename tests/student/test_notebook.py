@@ -117,3 +117,9 @@ def test_another_notebook_is_imported_as_last_saved_without_its_scratch(kernel, 
         assert kernel.run(f"{statement}\n{use}()").value == str(value)
     kernel.run(with_body("squared_loss", f"return np.mean((X @ theta - y) ** 2) / {use}()"))
     assert kernel.run("sgdkit.check('squared_loss', points=1)").value == "1.0"
+
+
+@slow
+def test_a_name_that_is_also_a_modules_means_the_exercise(kernel):
+    assert "sgd.sgd: not started" in kernel.run("sgdkit.check('sgd')").text
+    assert kernel.run("sgdkit.check('gradients')").text == "UsageError"
