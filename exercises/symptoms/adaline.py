@@ -232,7 +232,7 @@ def constant_in_x(failure: Attempt) -> bool:
 def deviation_tested_for_zero(failure: Attempt) -> bool:
     rounded = _reference(failure.case)[:, 0].std() > 0
     found = _constant_columns(failure)
-    return rounded and found is not None and (abs(found) > 0.5).any()
+    return bool(rounded and found is not None and (abs(found) > 0.5).any())
 
 
 @pattern(
@@ -298,7 +298,9 @@ def tolerance(failures: Attempts, passes: Attempts) -> bool:
 
 def _unscaled_where_wrong(failure: Attempt) -> bool:
     wrong = _wrong_entries(failure)
-    return wrong.any() and _gives(failure, np.where(wrong, _centred(failure), failure.expected))
+    return bool(
+        wrong.any() and _gives(failure, np.where(wrong, _centred(failure), failure.expected))
+    )
 
 
 @_columns(
@@ -677,7 +679,7 @@ def order_only_if_shuffled(failure: Attempt) -> bool:
 @_crash("The last run reaches past the end of the data. It may be shorter than batch_size.", MINI)
 def past_the_end(failure: Attempt) -> bool:
     uneven = len(failure.case.y) % getattr(failure.case, "batch_size", 5)
-    return uneven and (
+    return bool(uneven) and (
         raised(failure, "IndexError") or raised(failure, "Error", "reshape", "split")
     )
 
@@ -977,7 +979,7 @@ def perceptron(failures: Attempts, passes: Attempts) -> bool:
     firsts = (first_move(f, move) for f, move in zip(fits, moves, strict=True) if _is_one_update(f))
     always_the_label = about(moves, [fit.case.n_iter * fit.case.y.sum() for fit in fits])
     whole = np.round(moves).any() and about(moves, np.round(moves))
-    return whole and not always_the_label and all(firsts)
+    return bool(whole and not always_the_label and all(firsts))
 
 
 @pattern(
