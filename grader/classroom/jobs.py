@@ -11,7 +11,7 @@ from grader.judging.marking import Marker, reference_submission
 from grader.judging.pool import Setup, run_jobs
 from grader.processes import usable_cores
 from grader.record import Adjustment, Record, to_json
-from grader.views.pages import feedback_page
+from grader.reports.pages import feedback_page
 
 
 @dataclass(frozen=True, eq=False)

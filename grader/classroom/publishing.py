@@ -1,11 +1,11 @@
 """Writes the files that are about the whole class."""
 
 from grader.classroom.store import GRADES, MOODLE_FEEDBACK, REPORT, UPLOAD, Store, write_if_changed
-from grader.views.grades import grades_csv
-from grader.views.moodle import feedback_zip
-from grader.views.pages import report_page
-from grader.views.roster import Roster
-from grader.views.summary import Outcome
+from grader.reports.grades import grades_csv
+from grader.reports.moodle import feedback_zip
+from grader.reports.pages import report_page
+from grader.reports.roster import Roster
+from grader.reports.summary import Outcome
 
 
 def publish(store: Store, outcome: Outcome, roster: Roster | None) -> None:

@@ -11,9 +11,9 @@ from grader.handins.download import read_download
 from grader.handins.handin import HandIn, some_of
 from grader.judging.pool import Setup
 from grader.record import Adjustment, Record, from_json
+from grader.reports.roster import Roster
+from grader.reports.summary import Outcome
 from grader.running.launchers import guarantees_of
-from grader.views.roster import Roster
-from grader.views.summary import Outcome
 
 Tracker = Callable[[Iterable[Graded], int], Iterable[Graded]]
 

@@ -10,8 +10,8 @@ import msgspec
 
 from grader.errors import UsageError
 from grader.record import FORMAT, Record, from_json
+from grader.reports.names import FEEDBACK, file_stem, page_path
 from grader.storage import write_atomically
-from grader.views.names import FEEDBACK, file_stem, page_path
 
 GRADES = "grades.csv"
 REPORT = "report.html"

@@ -48,9 +48,9 @@ def grade(
     from grader.classroom.nbgrader_layout import course_file_in
     from grader.classroom.run import grade_class
     from grader.judging.pool import Setup
+    from grader.reports.roster import Roster
+    from grader.reports.summary import print_summary, with_progress
     from grader.running.launchers import UNCONFINED, required_confinement
-    from grader.views.roster import Roster
-    from grader.views.summary import print_summary, with_progress
 
     if column is not None and not roster:
         raise UsageError("--column names a column of the sheet that --roster gives.")
@@ -70,8 +70,8 @@ def demo(out: Out = Path("sgdkit-demo"), course: Course = None) -> None:
     from grader.classroom.demo import write_sample_class
     from grader.classroom.run import grade_class
     from grader.judging.pool import Setup
+    from grader.reports.summary import print_summary, with_progress
     from grader.running.launchers import required_confinement
-    from grader.views.summary import print_summary, with_progress
 
     settings = settings_for(course)
     if settings.limits == Limits():

@@ -24,9 +24,9 @@ def verify(
     course: Course = None,
 ) -> None:
     """Prove the checks against the reference, the stubs and the catalogue."""
+    from grader.handins.own_work import read_own_work
     from grader.proof import verify as proof
-    from grader.submission.folders import read_own_work
-    from grader.views.proof import print_proof
+    from grader.proof.table import print_proof
 
     own = read_own_work(path) if path else None
     rows = proof.verify(settings_for(course, exercises), own, seed, jobs)

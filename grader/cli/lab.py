@@ -30,12 +30,12 @@ def lab(
 
     Each has its own default settings, and prints those that it used.
     """
+    from grader.handins.own_work import read_own_work
     from grader.lab.answers import examine
     from grader.lab.experiment import check_options, choose_experiments, experiments_of
     from grader.lab.gallery import picture_path, write_gallery
     from grader.lab.runner import run
     from grader.storage import write_atomically
-    from grader.submission.folders import read_own_work
     from grader.views.message import printable
 
     settings = settings_for(course)

@@ -58,7 +58,7 @@ def watch(exercises: Chosen = None, path: Answers = None, course: Course = None)
         typer.echo("Checking ...")
         try:
             lines = report(_mark(marker, answers))
-        except UsageError as error:  # such as a folder that is empty for a moment
+        except (UsageError, OSError) as error:  # an editor may be just replacing a file
             lines = [str(error)]
         console.clear()
         _show([*lines, "", "Save a file to check again. Ctrl-C stops."])
@@ -96,9 +96,9 @@ def pack(
     course: Course = None,
 ) -> None:
     """Write the zip to hand in, and say what it would score."""
+    from grader.handins.own_work import read_own_work
     from grader.judging.marking import open_marker
     from grader.student import packing
-    from grader.submission.folders import read_own_work
     from grader.views.message import field
     from grader.views.terminal import overview, unfinished
 
@@ -114,8 +114,8 @@ def pack(
 
 
 def _mark(marker: "Marker", answers: Path) -> "Record":
+    from grader.handins.own_work import read_own_work
     from grader.student.progress import note_results
-    from grader.submission.folders import read_own_work
 
     record = marker.mark(read_own_work(answers), answers.resolve().name)
     note_results(answers, record)

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from grader.course.settings import load_settings
 from grader.gradescope import SEED
+from grader.gradescope.results import to_results
 from grader.gradescope.timetable import SECONDS, mark_in_time
 from grader.handins.reading import read_path
 from grader.judging.marking import open_marker, reference_submission
 from grader.running.launchers import required_confinement
 from grader.storage import write_atomically
-from grader.views.gradescope import to_results
 from grader.views.message import account
 
 

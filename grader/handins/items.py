@@ -9,8 +9,7 @@ from zipfile import ZipInfo
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.submission.folders import is_clutter
-
+_CLUTTER = {"__macosx", "__pycache__", "site-packages", "node_modules", "venv"}
 _LITTER = {".ds_store", "thumbs.db", "desktop.ini"}
 _ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
 _ENVIRONMENT_PARTS = _ENVIRONMENT_MARKS | {
@@ -44,6 +43,11 @@ class Item(Struct, frozen=True):
 
     def at(self, path: str) -> "Item":
         return replace(self, path=path)
+
+
+def is_clutter(folder_name: str) -> bool:
+    """Whether tools, and not the student, made this folder."""
+    return folder_name.startswith(".") or folder_name.lower() in _CLUTTER
 
 
 def name_as_text(name: bytes) -> str:

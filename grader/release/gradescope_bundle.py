@@ -10,10 +10,9 @@ from grader.course import bank
 from grader.course.outline import ROOT, SOLUTIONS, names_by_module
 from grader.course.settings import FILE_NAME, Settings
 from grader.gradescope import SEED
+from grader.gradescope.results import to_results
 from grader.release.kit import kit_files, render, requirements
 from grader.release.publishing import Files
-from grader.submission.folders import walk
-from grader.views.gradescope import to_results
 
 ZIP_NAME = "autograder.zip"
 _UNFINISHED = "unfinished.json"
@@ -37,7 +36,7 @@ def bundle_files(settings: Settings) -> Files:
 def _sources(settings: Settings) -> Files:
     modules = list(names_by_module())
     files = {n: data for n, data in kit_files(settings).items() if n.startswith("exercises/")}
-    engine = [path for path in walk(ROOT / "grader") if path.suffix == ".py"]
+    engine = sorted((ROOT / "grader").rglob("*.py"))
     for path in (*engine, *(SOLUTIONS / f"{module}.py" for module in modules)):
         files[path.relative_to(ROOT).as_posix()] = path.read_bytes()
     # Drawn here, since another version of Hypothesis might draw other cases than `grade` has.

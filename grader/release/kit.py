@@ -12,15 +12,14 @@ from grader.course import bank
 from grader.course.outline import EXERCISES, ROOT, names_by_module
 from grader.course.settings import FILE_NAME, Settings
 from grader.errors import UsageError
+from grader.handins.items import is_clutter
 from grader.release.publishing import Files
 from grader.release.stubs import stub_of
-from grader.submission.folders import walk
 from grader.submission.program import exercise_names
 
 _INSTRUCTORS_ONLY = (
-    *("grader/classroom/", "grader/proof/", "grader/release/"),
-    *("grader/cli/instructor.py", "grader/cli/grading.py", "grader/views/proof.py"),
-    *("grader/gradescope/", "grader/views/gradescope.py"),
+    *("grader/classroom/", "grader/gradescope/", "grader/proof/", "grader/release/"),
+    *("grader/reports/", "grader/cli/grading.py", "grader/cli/instructor.py"),
 )
 _templates = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
@@ -62,7 +61,7 @@ def render(template: str, **values: object) -> bytes:
 
 
 def _copied() -> Iterator[tuple[str, Path]]:
-    for path in (*walk(ROOT / "grader"), *walk(EXERCISES)):
+    for path in sorted([*(ROOT / "grader").rglob("*.*"), *EXERCISES.rglob("*.*")]):
         name = path.relative_to(ROOT).as_posix()
         if not name.startswith(_INSTRUCTORS_ONLY) and _belongs(path):
             yield name, path
@@ -74,7 +73,8 @@ def _belongs(path: Path) -> bool:
         checks = [f"test_{module}.py" for module in names_by_module()]
         return path.name in (*checks, "conftest.py", "__init__.py")
     is_code = path.suffix == ".py" and (path.parent / "__init__.py").exists()
-    if not (is_code or path.suffix in (".md", ".csv", ".html")):
+    is_text = path.suffix in (".md", ".csv", ".html") and not is_clutter(path.parent.name)
+    if not (is_code or is_text):
         return False
     defined = re.findall(r"^(?:def|class) (\w+)", path.read_text(encoding="utf-8"), re.MULTILINE)
     for name in exercise_names().intersection(defined):

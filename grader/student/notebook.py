@@ -13,6 +13,7 @@ from typing import Any, NoReturn
 from grader.course.outline import Exercise, all_exercises, choose
 from grader.course.settings import Limits, Settings
 from grader.errors import UsageError
+from grader.handins.own_work import read_own_work
 from grader.judging.marking import Marker
 from grader.record import Record
 from grader.running.launchers import make_launcher
@@ -20,7 +21,6 @@ from grader.student.hints import exercise_in_hand, next_hint
 from grader.student.kernel import Cell, History
 from grader.student.progress import Progress
 from grader.student.siblings import PACKAGE, Siblings
-from grader.submission.folders import read_own_work
 from grader.submission.source import Submission
 from grader.views.terminal import report
 

@@ -15,11 +15,11 @@ from grader.course.checks import Case, Check, checks_of
 from grader.course.drawing import to_entry
 from grader.course.outline import Exercise
 from grader.course.symptoms import Attempt
+from grader.handins.own_work import read_own_work
 from grader.judging.examiner import explain_loading, without_answer
 from grader.judging.scoring import score
 from grader.judging.verdicts import Group
 from grader.record import ExerciseResult
-from grader.submission.folders import read_own_work
 from grader.submission.program import Program
 from grader.views.message import account
 from grader.worker.loader import Loader

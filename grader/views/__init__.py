@@ -1,1 +1,1 @@
-"""Views of result records. They decide no marks."""
+"""Views of one result record, as a student reads them. They decide no marks."""

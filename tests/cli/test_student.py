@@ -92,6 +92,9 @@ def test_pack_writes_the_answers_alone_and_says_what_is_left(kit):
     sgdkit("pack", cwd=kit)
     done = sgdkit("pack", cwd=kit)
     assert "It would score 16 of 100" in done.stdout and "samplers.fixed_order" in done.stdout
+    assert (
+        json.loads(sgdkit("check", "--path", "handin.zip", "--json", cwd=kit).stdout)["score"] == 16
+    )
     with zipfile.ZipFile(kit / "handin.zip") as archive:
         assert len(archive.namelist()) == 6
         assert archive.read("gradients.py") == (kit / "exercises" / "gradients.py").read_bytes()

@@ -9,9 +9,9 @@ from exercises.experiments import RANGES
 from exercises.experiments.tools.iris import three_species
 from grader.course.outline import EXERCISES, all_exercises, names_by_module
 from grader.course.settings import Settings
+from grader.handins.own_work import read_own_work
 from grader.lab.experiment import all_experiments, experiments_of
 from grader.lab.runner import run
-from grader.submission.folders import read_own_work
 from tests.answers import SAMPLES
 from tests.lab.reference import NAMES, examine_all, on_reference
 

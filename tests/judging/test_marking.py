@@ -3,10 +3,10 @@
 import pytest
 
 from grader.course.outline import all_exercises
+from grader.handins.own_work import read_own_work
 from grader.judging.marking import reference_submission
 from grader.record import to_json
 from grader.release.stubs import stub_of
-from grader.submission.folders import read_own_work
 from tests.answers import SAMPLES, only, result_of, solved, statuses, submission, with_answer
 
 WRONG_LOSS = with_answer("squared_loss", edit={"np.mean": "np.sum"})

@@ -13,11 +13,11 @@ import pytest
 from grader.course.outline import names_by_module
 from grader.course.settings import Limits, Settings
 from grader.gradescope import __main__ as commands
+from grader.gradescope.results import to_results
 from grader.gradescope.timetable import mark_in_time
 from grader.judging.marking import open_marker
 from grader.release.gradescope_bundle import bundle_files
 from grader.running.launchers import UNCONFINED
-from grader.views.gradescope import to_results
 from tests.answers import only, result_of, solved, statuses, submission, with_answer, write_answers
 
 slow = pytest.mark.slow

@@ -1,7 +1,7 @@
 import pytest
 
+from grader.handins.own_work import read_own_work
 from grader.release.stubs import stub_of
-from grader.submission.folders import read_own_work
 from tests.answers import solved, submission, with_answer, write_answers
 
 OTHER = with_answer("squared_loss", body="return 0")
@@ -97,7 +97,7 @@ def test_an_unusable_file_is_flagged_with_the_cause(name, data, cause):
     assert name in flag and cause in flag
 
 
-@pytest.mark.parametrize("folder", ["__MACOSX", ".ipynb_checkpoints", ".git", "my env"])
+@pytest.mark.parametrize("folder", ["__MACOSX", ".ipynb_checkpoints", ".git", "my env/lib"])
 def test_what_tools_leave_behind_is_not_read(tmp_path, folder):
     write_answers(tmp_path)
     write_answers(tmp_path / folder, gradients=solved())

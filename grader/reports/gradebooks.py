@@ -7,7 +7,7 @@ from typing import Literal
 
 from grader.errors import UsageError
 from grader.handins.nbgrader import ASSIGNMENT
-from grader.views.sheets import Sheet, cell, decimal_mark, number_in, readings_of
+from grader.reports.sheets import Sheet, cell, decimal_mark, number_in, readings_of
 
 _MAX_ROWS_ABOVE_HEADER = 20
 _NAME_TITLES = ("student", "lastname", "firstname", "full name")

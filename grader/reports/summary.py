@@ -8,8 +8,8 @@ from statistics import fmean
 from typing import TypeVar
 
 from grader.record import Record
-from grader.views import statistics
-from grader.views.grades import points
+from grader.reports import statistics
+from grader.reports.grades import points
 from grader.views.message import printable
 
 _MAX_ROWS = 12

@@ -9,9 +9,9 @@ from typing import Protocol, TypeVar
 
 from grader.errors import UsageError
 from grader.record import Origin, Record
-from grader.views.gradebooks import Person, read_gradebook
-from grader.views.grades import points
-from grader.views.sheets import cell
+from grader.reports.gradebooks import Person, read_gradebook
+from grader.reports.grades import points
+from grader.reports.sheets import cell
 
 
 class Student(Protocol):

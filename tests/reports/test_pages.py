@@ -3,9 +3,9 @@ import shutil
 import pytest
 
 from grader.record import Adjustment, CheckResult, ExerciseResult, Failure, Origin, Record
-from grader.views import statistics
-from grader.views.names import page_path
-from grader.views.pages import feedback_page, report_page
+from grader.reports import statistics
+from grader.reports.names import page_path
+from grader.reports.pages import feedback_page, report_page
 from tests.downloads import write_folder
 
 MARKUP = '"><img src=x onerror=alert(1)>'

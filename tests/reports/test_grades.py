@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.record import ExerciseResult, Origin, Record
-from grader.views.grades import grades_csv
-from grader.views.names import file_stem
+from grader.reports.grades import grades_csv
+from grader.reports.names import file_stem
 
 
 def rows(*records):

@@ -9,10 +9,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from grader.record import Record
-from grader.views import statistics
-from grader.views.grades import points
+from grader.reports import statistics
+from grader.reports.grades import points
+from grader.reports.names import page_path
 from grader.views.message import printable
-from grader.views.names import page_path
 
 
 def feedback_page(record: Record) -> bytes:
@@ -48,7 +48,7 @@ def _with_code(text: str) -> Markup:
 @cache
 def _environment() -> Environment:
     environment = Environment(
-        loader=PackageLoader("grader.views"),
+        loader=PackageLoader("grader.reports"),
         autoescape=True,
         auto_reload=False,
         undefined=StrictUndefined,

@@ -5,7 +5,7 @@ import pytest
 
 from grader.errors import UsageError
 from grader.record import Origin, Record
-from grader.views.roster import Roster
+from grader.reports.roster import Roster
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),SGD homework (8812),Current Score

@@ -1,0 +1,1 @@
+"""The instructor's views of a whole class's records: sheets, pages and the summary."""
