@@ -1391,7 +1391,7 @@ def shuffled_apart(failures: Attempts, attempts: Attempts) -> bool:
     "Within an epoch some points are used twice and others not at all, as in drawing with "
     "replacement, or swapping rows of an array through views. An order holds each point once."
 )
-def with_replacement(failures: Attempts, attempts: Attempts) -> bool:
+def points_repeat(failures: Attempts, attempts: Attempts) -> bool:
     return _first_epochs_among(attempts, list(product(range(5), repeat=5)))
 
 
