@@ -58,6 +58,12 @@ def _reference_is_none(case: Case) -> Case:
     return Case(**vars(case), reference=None)
 
 
+def _ascending(case: Case) -> Case:
+    case.X.sort(axis=0)
+    case.known.result.sort(axis=0)
+    return case
+
+
 def _integer_x(case: Case) -> Case:
     return Case(**{**vars(case), "X": case.X.astype(int), "reference": case.reference * 1.0})
 
@@ -68,6 +74,7 @@ OWN_COLUMNS = Cases(
     columns((2, 1)),
     columns((3, 3)).map(_reference_is_none),
     columns((2, 4)),
+    columns((4, 2)).map(_ascending),
     columns((40, 2)),
     count=1,
 )
