@@ -17,8 +17,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     if check := getattr(metafunc.function, "check", None):
-        names = [exercise.name for exercise in check.exercises]
-        metafunc.parametrize("exercise", check.exercises, ids=names)
+        metafunc.parametrize("exercise", check.exercises, ids=lambda exercise: exercise.id)
 
 
 def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
@@ -36,7 +35,8 @@ def _exercise_id(item: pytest.Item) -> str | None:
 
 @pytest.fixture(scope="session")
 def run_check(pytestconfig: pytest.Config) -> Callable[[Check, Exercise], None]:
-    checker = InProcessChecker(pytestconfig.getoption("answers", None) or Path(__file__).parent)
+    folder = pytestconfig.getoption("answers", None) or Path(__file__).parent
+    checker = InProcessChecker(folder, pytest.exit.Exception)
 
     def run(check: Check, exercise: Exercise) -> None:
         if complaint := checker.complaint(check, exercise):

@@ -1,5 +1,6 @@
 """The students' commands."""
 
+import os
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -100,7 +101,7 @@ def pack(
     from grader.judging.marking import open_marker
     from grader.student import packing
     from grader.views.message import field
-    from grader.views.terminal import overview, unfinished
+    from grader.views.terminal import outlook, overview
 
     settings, answers = settings_for(course), answers_folder(path)
     submission = read_own_work(answers)
@@ -108,9 +109,8 @@ def pack(
     with open_marker(settings) as marker:
         record = marker.mark(submission, out.stem)
     notes = [line for note in submission.notes for line in field("note", note)]
-    _show([f"Wrote {out}, with:", *field("", ", ".join(names)), *notes, ""])
-    _show([*overview(record), "", *unfinished(record)])
-    _show([f"It would score {record.score:g} of {record.max_score:g}."])
+    _show([f"Wrote {out.resolve()}, with:", *field("", ", ".join(names)), *notes, ""])
+    _show([*overview(record), "", *outlook(record)])
 
 
 def _mark(marker: "Marker", answers: Path) -> "Record":
@@ -123,4 +123,4 @@ def _mark(marker: "Marker", answers: Path) -> "Record":
 
 
 def _show(lines: list[str]) -> None:
-    typer.echo("\n".join(lines))
+    typer.echo("\n".join(lines), color=False if os.environ.get("NO_COLOR") else None)

@@ -57,7 +57,7 @@ def choose(wanted: list[str], among: tuple[Exercise, ...]) -> tuple[Exercise, ..
     """The exercises that some ids, modules or bare names stand for, in the course's order."""
     chosen: set[str] = set()
     for word in wanted:
-        key = word.lower().removesuffix(".py")
+        key = Path(word).name.lower().removesuffix(".py")
         # A module comes first, unless only its letter case sets it apart from an exercise.
         found = (
             [each.id for each in among if word == each.name != each.module]

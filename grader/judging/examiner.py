@@ -15,7 +15,7 @@ from grader.record import ExerciseResult
 from grader.running.conversation import Run, converse
 from grader.running.launchers import Launcher
 from grader.submission.program import Placed, Program
-from grader.worker.protocol import Probe, Raised, Recipe, Request
+from grader.worker.protocol import Busy, Probe, Raised, Recipe, Request
 
 MAX_SKIPPED_STATEMENTS = 8
 
@@ -60,6 +60,8 @@ class Examiner:
         if run.ending and result.status != "passed":
             result.status = "timeout" if run.ending.timed_out else "error"
             result.message = f"The answer {run.ending.cause}"
+            if run.ending.timed_out and run.last_place:
+                result.message += _whereabouts(program, run.last_place)
             result.diagnosis = result.symptom = None
         else:
             explain_loading(result, program, exercise, failed_steps, attempts)
@@ -93,8 +95,10 @@ def without_answer(program: Program, exercise: Exercise) -> ExerciseResult | Non
         return without_trial(exercise, "error", _syntax_message(errors[0]))
     if not last:
         source = program.modules.get(exercise.module)
-        missing = f"{source.name} does not define {exercise.name}." if source else None
-        return without_trial(exercise, "not_started", missing or f"No {exercise.module}.py found.")
+        if not source:
+            return without_trial(exercise, "not_started", f"No {exercise.module}.py was found.")
+        message = f"{source.name} does not define {exercise.name}. Was it renamed or deleted?"
+        return without_trial(exercise, "not_started", message)
     if last.unwritten and not last.written:
         return without_trial(exercise, "not_started", None)
     return None
@@ -125,6 +129,13 @@ def explain_loading(
         return
     result.status, result.message = "error", message
     result.diagnosis = result.symptom = None
+
+
+def _whereabouts(program: Program, place: Busy) -> str:
+    for source in program.modules.values():
+        if source.name == place.file and (line := source.line(place.line)):
+            return f"\nIt was busy at {source.locate(place.line)}:\n    {line[:200]}"
+    return ""
 
 
 def _syntax_message(placed: Placed) -> str:

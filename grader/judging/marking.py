@@ -56,7 +56,7 @@ class Marker:
             results = [self._result(sitting, exercise, known) for exercise in exercises]
         finally:
             self.examiner.launcher.forget()
-        notes = [*submission.notes, *sitting.notes, *sitting.program.notes()]
+        notes = [*submission.notes, *sitting.notes, *sitting.program.notes(exercises)]
         return Record(
             student=student,
             seed=self.examiner.bank.seed or 0,

@@ -1,5 +1,6 @@
 """Puts a failed attempt into words and readable numbers."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -27,6 +28,10 @@ def describe(attempt: Attempt, sources: Mapping[str, Source]) -> Failure:
         failure.problem = explain(raised)
         if raised.line and (source := sources.get(raised.file or "")):
             failure.where, failure.line = source.locate(raised.line), source.line(raised.line)[:200]
+            above = re.findall(
+                r"^ *def (\w+)", "\n".join(source.lines[: raised.line]), re.MULTILINE
+            )
+            failure.problem = explain(raised, *above[-1:])
     elif mismatch := attempt.mismatch:
         failure.problem = mismatch.problem[:500]
         if mismatch.expected is not None:
@@ -35,9 +40,9 @@ def describe(attempt: Attempt, sources: Mapping[str, Source]) -> Failure:
     return failure
 
 
-def explain(raised: Raised) -> str:
+def explain(raised: Raised, function: str = "this part") -> str:
     if raised.kind == "NotImplementedError":
-        return "NotImplementedError: this part is not written yet, or the stub's line is left in."
+        return f"NotImplementedError: write {function} next, and take out its `raise` line."
     if raised.kind == "SystemExit":
         return "SystemExit: the answer calls sys.exit() or exit(), which ends the program."
     if raised.kind == "RecursionError":

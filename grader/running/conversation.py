@@ -12,7 +12,7 @@ from grader.errors import GraderFault
 from grader.running.launchers import Launcher
 from grader.running.watchdog import Breach, Watchdog
 from grader.worker import protocol
-from grader.worker.protocol import Done, Loaded, Outcome, Ready, Request, Running, Tried
+from grader.worker.protocol import Busy, Done, Loaded, Outcome, Ready, Request, Running, Tried
 
 _WINDOWS_CRASHES = {0xC0000005: "a segmentation fault", 0xC00000FD: "a stack overflow"}
 
@@ -33,6 +33,7 @@ class Ending:
 class Run:
     loaded: Loaded | None = None
     last_step: int | None = None
+    last_place: Busy | None = None
     outcomes: list[list[Outcome]] = field(default_factory=list)  # of the probes that finished
     done: Done | None = None
     garbled: bool = False
@@ -76,6 +77,8 @@ def _collect(replies: IO[bytes], request: Request, run: Run) -> None:
             match protocol.REPLIES.decode(protocol.receive(replies)):
                 case Running(step):
                     run.last_step = step
+                case Busy() as place:
+                    run.last_place = place
                 case Loaded() as loaded if not run.loaded:
                     run.loaded = loaded
                 case Tried(outcomes) if run.loaded and awaited[-1:] == [len(outcomes)]:

@@ -1,10 +1,12 @@
 """Runs a check inside pytest's own process, so that debuggers and editors work as usual."""
 
 import io
+from bdb import BdbQuit
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 from hypothesis import HealthCheck, given, settings
@@ -36,7 +38,9 @@ class _Counterexample(Exception):
 class InProcessChecker:
     """Replays the bank, as `sgdkit check` does, and then lets Hypothesis search and shrink."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *quitting: type[BaseException]) -> None:
+        """`quitting` are the exceptions by which the test runner ends a run."""
+        self._let_through: tuple[type[BaseException], ...] = (KeyboardInterrupt, BdbQuit, *quitting)
         modules = read_own_work(folder).modules
         self._program = Program(modules)
         # A debugger finds its breakpoints by the full path of a file.
@@ -92,7 +96,8 @@ class InProcessChecker:
 
     def _whole_bank(self, exercise: Exercise, answer: Any) -> list[Attempt]:
         """A diagnosis needs the failures of all the exercise's checks."""
-        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+        unseen = io.StringIO()  # so a breakpoint would wait there with no prompt
+        with redirect_stdout(unseen), redirect_stderr(unseen), patch("sys.breakpointhook"):
             return [
                 attempt
                 for group in Group.all_of(checks_of(exercise))
@@ -102,10 +107,11 @@ class InProcessChecker:
     def _attempts(self, group: Group, answer: Any, stock: Stock) -> list[Attempt]:
         trial = group.checks[0].trial
         with np.errstate(all="ignore"):
-            outcomes = [try_case(trial, answer, sent, self._short_names) for sent in stock.given]
+            outcomes = [
+                try_case(trial, answer, sent, self._short_names, self._let_through)
+                for sent in stock.given
+            ]
         for raised in (outcome.raised for outcome in outcomes if outcome.raised):
-            if raised.kind in ("KeyboardInterrupt", "BdbQuit"):
-                raise KeyboardInterrupt
             raised.file = self._short_names.get(raised.file or "")
         return group.judge(stock.cases, outcomes)
 

@@ -106,14 +106,15 @@ class Program:
                 errors.append(after)
         return sorted(errors, key=lambda placed: placed not in own)
 
-    def notes(self) -> Iterator[str]:
-        """What was left out, so that it does not go unsaid."""
+    def notes(self, exercises: Collection[Exercise]) -> Iterator[str]:
+        """What was left out of these exercises' files, so that it does not go unsaid."""
+        modules = {module for each in exercises for module in self._closure(each, True)[1]}
         needed = {placed for exercise in all_exercises() for placed in self.needed(exercise)}
         said: set[tuple[str, int]] = set()
         unused: dict[Source, list[int]] = defaultdict(list)
         for placed in self.statements:
             statement, package = placed.statement, placed.statement.package
-            if (placed.source.name, statement.first_line) in said:
+            if placed.module not in modules or (placed.source.name, statement.first_line) in said:
                 continue
             if statement.broken and not statement.binds & exercise_names():
                 yield f"{placed.where}: syntax error ({statement.broken.problem}); skipped."

@@ -17,6 +17,7 @@ from grader.submission.parsing import UNPARSABLE, Broken, parse
 from grader.submission.source import Source
 
 _Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+_Import = ast.Import | ast.ImportFrom
 _LOOKS_NAMES_UP = {"globals", "eval", "exec", "getattr", "vars"}
 
 
@@ -46,9 +47,12 @@ def statements_of(source: Source, exercise_names: frozenset[str]) -> tuple[State
                 statements.append(_broken(node))
                 continue
             try:
-                if has_inner_imports and isinstance(node, _Definition):
-                    _drop_unused_imports(node)
-                statements += [_compiled(part, source.name) for part in _one_per_name(node)]
+                unused = _take_unused_imports(node) if has_inner_imports else []
+                parts = [_compiled(part, source.name) for part in _one_per_name(node)]
+                # They bind nothing and never run, but a missing package gets its note.
+                statements += parts + [
+                    replace(_compiled(each, source.name), binds=frozenset()) for each in unused
+                ]
             except UNPARSABLE as error:
                 name = node.name if isinstance(node, _Definition) else None
                 statements.append(_broken(Broken.of(error, node.lineno, name)))
@@ -57,7 +61,7 @@ def statements_of(source: Source, exercise_names: frozenset[str]) -> tuple[State
 
 def _one_per_name(node: ast.stmt) -> Iterator[ast.stmt]:
     """Split `import a, b`, so that a name that is missing does not take the others with it."""
-    if not isinstance(node, ast.Import | ast.ImportFrom):
+    if not isinstance(node, _Import):
         yield node
     elif getattr(node, "module", None) != "__future__":
         for alias in node.names:
@@ -85,11 +89,13 @@ def _compiled(node: ast.stmt, file: str) -> Statement:
             unwritten=unwritten,
             written=len(functions) - unwritten,
         )
-    if isinstance(node, ast.Import | ast.ImportFrom):
+    if isinstance(node, _Import):
         binds = frozenset([_bound_by(node.names[0])])
         path = node.names[0].name if isinstance(node, ast.Import) else node.module or ""
         package = None if getattr(node, "level", 0) else path.partition(".")[0]
         return Statement("import", *place, binds=binds, uses=uses, package=package)
+    if isinstance(node, ast.If) and "__name__ ==" in ast.unparse(node.test):
+        return Statement("declaration", *place, binds=frozenset())
     binds, stores_into, passes_on = _effects(node)
     plain = isinstance(getattr(node, "value", None), ast.Constant | ast.Subscript | ast.Name)
     kind: Literal["declaration", "code"] = "declaration" if plain else "code"
@@ -117,8 +123,6 @@ def _names_in(code: CodeType) -> frozenset[str]:
 
 
 def _effects(statement: ast.stmt) -> tuple[frozenset[str], frozenset[str], frozenset[str]]:
-    if isinstance(statement, ast.If) and "__name__ ==" in ast.unparse(statement.test):
-        return frozenset(), frozenset(), frozenset()
     binds, stores_into, passes_on = set(), set(), set()
     for node in ast.walk(statement):
         match node:
@@ -150,16 +154,18 @@ def _is_stub(function: ast.FunctionDef) -> bool:
     return False
 
 
-def _drop_unused_imports(definition: _Definition) -> None:
-    """An editor adds these unasked, and their package may be missing here."""
-    used = _plain_names(definition)
+def _take_unused_imports(definition: ast.stmt) -> list[ast.stmt]:
+    """Take them out of its functions: an editor adds them unasked, and they may fail here."""
+    used, unused = _plain_names(definition), list[ast.stmt]()
     for function in ast.walk(definition):
         if isinstance(function, ast.FunctionDef):
-            for place, node in enumerate(function.body):
-                if isinstance(node, ast.Import | ast.ImportFrom):
-                    node.names = [alias for alias in node.names if _bound_by(alias) in used]
-                    if not node.names:
-                        function.body[place] = ast.copy_location(ast.Pass(), node)
+            body = [part for node in function.body for part in _one_per_name(node)]
+            for place, node in enumerate(body):
+                if isinstance(node, _Import) and _bound_by(node.names[0]) not in used:
+                    unused.append(node)
+                    body[place] = ast.copy_location(ast.Pass(), node)
+            function.body = body
+    return unused
 
 
 def _without_lesser_copies(

@@ -11,7 +11,7 @@ MAX_PRINTED_LINES = 6
 MAX_NOTES = 3
 _SIGNS = {"passed": ("+", "green"), "not_started": (".", None), "blocked": ("b", "yellow")}
 _TO_MEND = ("x", "red")
-_LEGEND = "(+ passed, x to mend, b blocked, . not started)"
+_LEGEND = "(+ passed, x to mend, b blocked, . not started.  Stuck? Try sgdkit hint)"
 
 
 def report(record: Record) -> list[str]:
@@ -48,17 +48,20 @@ def overview(record: Record) -> list[str]:
     return [*rows, row("total", [], record.exercises), _LEGEND]
 
 
-def unfinished(record: Record) -> list[str]:
+def outlook(record: Record) -> list[str]:
     """What a student should know before handing in."""
     lines = []
     for title, statuses in (
         ("Not started", ("not_started",)),
         ("To mend", ("failed", "error", "timeout")),
-        ("Blocked by an earlier exercise, so they may earn more in grading", ("blocked",)),
+        ("Blocked by an earlier exercise", ("blocked",)),
     ):
         if ids := [result.id for result in record.exercises if result.status in statuses]:
             lines += [f"{title}:", *field("", ", ".join(ids), len(ids))]
-    return lines
+    score = f"It would score {record.score:g} of {record.max_score:g}"
+    if open_points := sum(r.max_score - r.score for r in record.exercises if r.status == "blocked"):
+        score += f", or up to {(record.score or 0) + open_points:g} if the blocked ones are right"
+    return [*lines, f"{score}."]
 
 
 def _sign(result: ExerciseResult) -> str:

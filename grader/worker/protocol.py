@@ -1,7 +1,8 @@
 """The messages between the judge and a worker, the same under both launchers.
 
 The worker says `Ready` and gets a `Request`. It answers with `Running` before each top-level
-statement that is not a definition, `Loaded`, one `Tried` per probe, and `Done`.
+statement that is not a definition, `Loaded`, one `Tried` per probe, and `Done`. In a long trial
+it says now and then where it is `Busy`.
 """
 
 from typing import IO
@@ -69,6 +70,11 @@ class Loaded(msgspec.Struct, tag=True):
     failed_steps: dict[int, Raised]
 
 
+class Busy(msgspec.Struct, tag=True):
+    file: str
+    line: int
+
+
 class Tried(msgspec.Struct, tag=True):
     outcomes: list[Outcome]
 
@@ -78,7 +84,7 @@ class Done(msgspec.Struct, tag=True):
     out_of_memory: bool = False
 
 
-Reply = Ready | Running | Loaded | Tried | Done
+Reply = Ready | Running | Loaded | Busy | Tried | Done
 REPLIES = msgspec.msgpack.Decoder(Reply)
 REQUESTS = msgspec.msgpack.Decoder(Request)
 

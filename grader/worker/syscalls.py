@@ -21,6 +21,7 @@ _ALLOWED = """
     brk mmap mremap munmap mprotect madvise futex set_robust_list rseq sched_yield sched_getaffinity
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall exit exit_group
     clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage
+    setitimer
     pselect6 select poll ppoll pause
     getpid getppid gettid getuid geteuid getgid getegid getrandom uname
 """

@@ -3,18 +3,31 @@
 import builtins
 import io
 import random
+import signal
 import sys
 import traceback
 import warnings
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from importlib import import_module
+from types import FrameType
 from typing import Any
 
 import numpy as np
 
 from grader.worker.loader import Loader
 from grader.worker.plain import Case, decode, encode
-from grader.worker.protocol import Done, Loaded, Outcome, Raised, Reply, Request, Running, Tried
+from grader.worker.protocol import (
+    Busy,
+    Done,
+    Loaded,
+    Outcome,
+    Raised,
+    Reply,
+    Request,
+    Running,
+    Tried,
+)
 
 MAX_PRINTED = 600  # characters per case
 MAX_ERROR_TEXT = 400
@@ -67,6 +80,7 @@ def serve(request: Request, reply: Callable[[Reply], None]) -> Done:
     failed_steps = {step: describe(error, files) for step, error in loader.failed_steps.items()}
     reply(Loaded(answer is not None, failed_steps))
     printed.take()
+    _report_place_now_and_then(files, reply)
     for probe in request.probes if answer is not None else ():
         trial = getattr(import_module(probe.trial[0]), probe.trial[1])
         outcomes = []
@@ -81,13 +95,19 @@ def serve(request: Request, reply: Callable[[Reply], None]) -> Done:
 
 
 def try_case(
-    trial: Callable[[Any, Case], Any], answer: Any, given: bytes, files: Collection[str]
+    trial: Callable[[Any, Case], Any],
+    answer: Any,
+    given: bytes,
+    files: Collection[str],
+    let_through: tuple[type[BaseException], ...] = (),
 ) -> Outcome:
     try:
         seen = encode(trial(answer, decode(given)))
         if len(seen) > MAX_SEEN_BYTES:
             raise ValueError("the result is far too large")
         return Outcome(seen)
+    except let_through:
+        raise
     except MemoryError:
         pass  # describing it needs memory, which is free only once the exception is gone
     except BaseException as error:
@@ -105,6 +125,21 @@ def describe(error: BaseException, files: Collection[str]) -> Raised:
     except Exception:
         text = ""
     return Raised(type(error).__name__, text, file, line)
+
+
+def _report_place_now_and_then(files: Collection[str], reply: Callable[[Reply], None]) -> None:
+    """So that a time-out can name a line. Windows has no such timer, and does without the line."""
+
+    def report(_signal: int, innermost: FrameType | None) -> None:
+        for frame, line in traceback.walk_stack(innermost):
+            if frame.f_code.co_filename in files:
+                with suppress(RuntimeError):  # another message is just being written
+                    reply(Busy(frame.f_code.co_filename, line or frame.f_code.co_firstlineno))
+                return
+
+    if hasattr(signal, "setitimer"):
+        signal.signal(signal.SIGPROF, report)
+        signal.setitimer(signal.ITIMER_PROF, 0.3, 0.3)
 
 
 def _no_input(prompt: object = "") -> str:

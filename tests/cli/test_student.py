@@ -100,6 +100,13 @@ def test_pack_writes_the_answers_alone_and_says_what_is_left(kit):
         assert archive.read("gradients.py") == (kit / "exercises" / "gradients.py").read_bytes()
 
 
+def test_pack_says_what_a_blocked_exercise_may_still_earn(kit):
+    text = with_answer("squared_loss", body="return 0")
+    text = with_answer("toy_net_loss", text, body="return squared_loss(theta[1:], X, y)")
+    write_answers(kit / "exercises", gradients=text)
+    assert "It would score 15 of 100, or up to 17 if" in sgdkit("pack", cwd=kit).stdout
+
+
 def test_watch_follows_the_saves(kit):
     (kit / "sgdkit.toml").write_bytes(b"[limits]\ncpu_seconds = 600")
     file = kit / "exercises" / "gradients.py"

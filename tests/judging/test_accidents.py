@@ -166,6 +166,17 @@ def test_an_answer_cannot_report_its_own_verdict(strict):
     assert result_of(record, NAME).score == 0
 
 
+def test_a_time_out_names_the_line(strict):
+    record = mark(strict, with_answer(NAME, body="while len(y): np.sum(y)"))
+    assert result_of(record, NAME).message.endswith("while len(y): np.sum(y)")
+
+
+def test_an_unused_import_inside_an_answer_gets_a_note_and_a_main_block_none(strict):
+    text = with_answer(NAME, body=f"import scipy\n{RIGHT}") + "if __name__ == '__main__': print(1)"
+    [note] = mark(strict, text).notes
+    assert "cannot import scipy" in note
+
+
 def test_prints_are_kept_but_capped(strict):
     record = mark(strict, with_answer(NAME, body=f"print('m is', len(y), 'x' * 10**5)\n{RIGHT}"))
     printed = result_of(record, NAME).printed

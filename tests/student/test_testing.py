@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from grader.course.checks import checks_of
-from grader.course.outline import EXERCISES, SOLUTIONS
+from grader.course.outline import EXERCISES, ROOT, SOLUTIONS
 from grader.student.testing import InProcessChecker
 from grader.views.message import account
 from tests.answers import only, submission, with_answer, write_answers
@@ -14,9 +14,9 @@ from tests.answers import only, submission, with_answer, write_answers
 [EXERCISE] = only("squared_loss_gradient").exercises
 
 
-def run_pytest(*arguments):
+def run_pytest(*arguments, **options):
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, encoding="utf-8", cwd=EXERCISES.parent)
+    return subprocess.run(command, capture_output=True, encoding="utf-8", cwd=ROOT, **options)
 
 
 def test_the_stubs_are_red_with_a_short_message():
@@ -50,6 +50,12 @@ def test_hypothesis_searches_beyond_the_bank(tmp_path, student):
         write_answers(tmp_path, gradients=with_answer(EXERCISE.id, edit=edit))
     )
     assert "The result is wrong" in checker.complaint(checks_of(EXERCISE)[0], EXERCISE)
+
+
+def test_quitting_the_debugger_ends_the_run(tmp_path):
+    write_answers(tmp_path, gradients=with_answer(EXERCISE.id, body="breakpoint()\nreturn 0"))
+    done = run_pytest(EXERCISES, "--answers", tmp_path, "-k", EXERCISE.id, input="q\n", timeout=60)
+    assert done.stdout.count("(Pdb)") == 1 and "Quitting debugger" in done.stdout
 
 
 def test_a_debugger_sees_the_answer_under_its_real_path(tmp_path):
