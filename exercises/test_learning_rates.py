@@ -222,7 +222,7 @@ RULES = (STEP_DECAY, INVERSE_TIME_DECAY, ADAGRAD, RMSPROP, ADAM)
 
 @check(*RULES, cases=cases.ANY_RULE, trial=undisturbed_and_disturbed, side=True)
 def test_step_is_a_new_array(case: Case, seen: Seen) -> None:
-    """The gradient keeps its values. The step is a new array, which the caller may overwrite."""
+    """The gradient keeps its values. The step is a new array. The caller may overwrite both."""
     for call, now in seen.changed.items():
         problem = "The gradient has other values afterwards."
         raise Mismatch(problem, what="argument", expected=case.gradients[int(call)], actual=now)
@@ -231,6 +231,9 @@ def test_step_is_a_new_array(case: Case, seen: Seen) -> None:
     if seen.is_reused:
         raise Mismatch("Two calls return one and the same array.", what="alias")
     _assert_undisturbed(seen.overwritten, seen.steps, "the caller overwrites each step")
+    _assert_undisturbed(
+        seen.gradients_overwritten, seen.steps, "the caller overwrites each gradient", "kept"
+    )
 
 
 @check(*RULES, cases=cases.ANY_RULE, trial=undisturbed_and_disturbed, side=True)
@@ -239,7 +242,7 @@ def test_instances_share_nothing(case: Case, seen: Seen) -> None:
     _assert_undisturbed(seen.beside_another, seen.steps, "a second instance is called in between")
 
 
-def _assert_undisturbed(steps: Any, usual: Any, disturbance: str) -> None:
+def _assert_undisturbed(steps: Any, usual: Any, disturbance: str, what: str = "disturbed") -> None:
     # Steps of the wrong form, or that are NaN, are for the other checks to object to.
     if not _is_numeric(usual):
         return
@@ -247,7 +250,7 @@ def _assert_undisturbed(steps: Any, usual: Any, disturbance: str) -> None:
         (steps == usual).all() or np.allclose(steps, usual, rtol=1e-12, atol=0, equal_nan=True)
     ):
         problem = f"The steps change when {disturbance}."
-        raise Mismatch(problem, what="disturbed", expected=usual, actual=steps)
+        raise Mismatch(problem, what=what, expected=usual, actual=steps)
 
 
 def _is_numeric(steps: Any) -> bool:

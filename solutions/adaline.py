@@ -13,7 +13,7 @@ In every exercise of this module:
 - The constructors are given. Leave the settings that they store as they are.
 - Every `fit(X, y)` begins with `self.reset(n)`, also on a model that was fitted
   before. It runs all `n_iter` epochs, leaves one number per epoch in `cost_`,
-  and returns `self`.
+  and returns `self`. If the fit diverges, it neither stops nor clips anything.
 - All randomness comes from `self.rgen`, so that equal values of `random_state`
   (0 is one, too) give equal fits. Any fair way of shuffling with it is right.
 """

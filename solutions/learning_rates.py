@@ -6,9 +6,11 @@ g and the step are (n,). Epochs count from 0.
 
 In every exercise of this module:
 
-- The gradient holds floats or integers. Never truncate a result to integers.
+- The gradient holds floats or integers, and may hold integers on one call and
+  floats on the next. Never truncate a result to integers.
 - The step is a new array (or list) on each call, and the gradient keeps its
   values. The caller may overwrite the step, so it must not be part of your state.
+  The same goes for the gradient: to remember one, keep a copy.
 - State starts at zero, is kept per coordinate, lasts from call to call and from
   epoch to epoch, and belongs to the instance: two instances never share it.
 - The constructors are given, with their defaults. Add your own state to them.

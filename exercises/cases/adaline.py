@@ -208,6 +208,19 @@ def _in_order(case: Case) -> Case:
     return case
 
 
+def _exploding(case: Case) -> Case:
+    """Each update multiplies the one point's error by the same factor, until the cost is 1e35.
+
+    The linear system of so steep a fit would lose its digits, and this series loses none.
+    """
+    known, [point] = case.known, with_ones(case.X)
+    known.updates, known.explodes = np.arange(case.n_iter), True
+    growth = (1 - case.eta * point @ point) ** known.updates
+    known.errors = (case.y - point @ known.start) * growth[:, None]
+    known.w = known.start + case.eta * known.errors.sum() * point
+    return case
+
+
 def _chosen(X: list[list[int]], y: list[int], **settings: Any) -> Family:
     data = {"X": np.array(X, float), "y": np.array(y), **settings}
     return st.integers(2, 999).map(
@@ -236,7 +249,8 @@ def _fits_in_order(*settings: str) -> Cases:
         _chosen([[1], [-1]], [1, -1], eta=0.4, n_iter=55, **own(batch_size=2)),
         _chosen([[2], [0], [-1]], [1, 1, -1], eta=0.6, n_iter=4, **own(batch_size=2)),
     )
-    return Cases(*(family.map(_in_order) for family in families), count=1)
+    exploding = _chosen([[2]], [1], eta=20.0, n_iter=10, **own(batch_size=2)).map(_exploding)
+    return Cases(*(family.map(_in_order) for family in families), exploding, count=1)
 
 
 BATCH_FITS = _fits_in_order()

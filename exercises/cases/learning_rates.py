@@ -31,6 +31,7 @@ def runs(
     factors: Sequence[float] = FRACTIONS,
     unit: Any = 1,
     zeros: bool = False,
+    starts_whole: bool = False,
     **choices: Any,
 ) -> Case:
     """One call per entry of `epochs`. Each setting is given as a value or a list to choose from."""
@@ -43,7 +44,11 @@ def runs(
     if zeros:  # one coordinate starts late, and one call has no gradient at all
         gradients[0, 0] = gradients[2] = 0
     known = Case(defaults=defaults or {}, **{**(defaults or {}), **settings})
-    return Case(settings=settings, gradients=gradients, epochs=list(epochs), known=known)
+    case = Case(settings=settings, gradients=gradients, epochs=list(epochs), known=known)
+    if starts_whole:
+        gradients[0] = gradients[0].round()
+        case.first_gradient = "integers"
+    return case
 
 
 def expecting(case: Case, steps: np.ndarray, sizes: np.ndarray | None = None) -> Case:
@@ -181,6 +186,7 @@ def _with_defaults(rule: Any) -> Cases:
     return Cases(
         rule([0] * 5, n=1),
         rule([0] * 3, n=5, factors=WHOLE, rate=[1, 3]),
+        rule([0] * 3, starts_whole=True, **FIXED),
         rule([0] * 300, **FIXED),
         count=1,
     )

@@ -10,7 +10,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from exercises.checking.drawing import seeds
-from exercises.checking.epochs import sort_batches
+from exercises.checking.epochs import EQUAL, NEIGHBOURS, sort_batches
 from grader.course.checks import Case, Cases
 
 # How a sampler draws: all of an epoch's points distinct, only those of a batch, or none.
@@ -100,25 +100,52 @@ def _possible_epochs(way: str, m: int, batch_size: int) -> dict[str, np.ndarray]
     return {"possible": possible, "probabilities": ways / len(table)}
 
 
+def _covered(m: int, batch_size: int) -> np.ndarray:
+    """Entry k is the chance that so many free draws give k distinct points."""
+    shares, covered = np.arange(m + 1) / m, np.eye(1, m + 1)[0]
+    for _ in range(batch_size):
+        covered = covered * shares + np.roll(covered * (1 - shares), 1)
+    return covered
+
+
+def _clumping(way: str, m: int, batch_size: int) -> dict[str, Case]:
+    """The chances that a batch has at most so many clumps, for limits that are worth counting."""
+    if way == PER_EPOCH or batch_size == 1:
+        return {}
+    if way == FREELY:
+        clumps, chances = EQUAL, _covered(m, batch_size)
+    else:  # cut the batch and the rest into k stretches each, and lay them round a circle
+        ways = [m * comb(batch_size - 1, k) * comb(m - batch_size - 1, k) for k in range(m)]
+        shares = (count / (k * comb(m, batch_size)) for k, count in enumerate(ways, 1))
+        clumps, chances = NEIGHBOURS, np.array([0, *shares])
+    at_most = chances.cumsum()
+    [limits] = np.nonzero(abs(at_most - 0.5) < 0.45)
+    known = Case(clumps=clumps, limits=limits, chances=at_most[limits])
+    return {"clumping": known} if len(limits) else {}
+
+
 def _few_points(way: str, m: int, batch_size: int, epochs: int) -> st.SearchStrategy[Case]:
-    return seeds().map(
-        lambda seed: _run(way, m, batch_size, epochs, seed, **_possible_epochs(way, m, batch_size))
-    )
+    def run(seed: int) -> Case:
+        known = {**_possible_epochs(way, m, batch_size), **_clumping(way, m, batch_size)}
+        return _run(way, m, batch_size, epochs, seed, **known)
+
+    return seeds().map(run)
 
 
 def _many_points(way: str, m: int, batch_size: int, epochs: int) -> st.SearchStrategy[Case]:
     """The chances that a batch holds two given points, and that two batches hold none in common."""
     if way == FREELY:
         together = 1 - 2 * (1 - 1 / m) ** batch_size + (1 - 2 / m) ** batch_size
-        # After each draw, `covered[k]` is the chance that a batch holds k distinct points.
-        shares, covered = np.arange(m + 1) / m, np.eye(1, m + 1)[0]
-        for _ in range(batch_size):
-            covered = covered * shares + np.roll(covered * (1 - shares), 1)
-        apart = float(covered @ (1 - shares) ** batch_size)
+        apart = float(_covered(m, batch_size) @ (1 - np.arange(m + 1) / m) ** batch_size)
     else:
         together = batch_size * (batch_size - 1) / (m * (m - 1))
         apart = 1 if way == PER_EPOCH else comb(m - batch_size, batch_size) / comb(m, batch_size)
-    return _runs(way, m, batch_size, epochs, together=together, apart=apart)
+    known = {"together": together, "apart": apart}
+    return seeds().map(
+        lambda seed: _run(
+            way, m, batch_size, epochs, seed, **known, **_clumping(way, m, batch_size)
+        )
+    )
 
 
 SHUFFLES = Cases(
@@ -132,7 +159,7 @@ SHUFFLES = Cases(
 REPLACED = Cases(
     _few_points(FREELY, 2, 3, epochs=200),
     _few_points(FREELY, 3, 1, epochs=300),
-    _few_points(FREELY, 3, 2, epochs=500),
+    _few_points(FREELY, 3, 2, epochs=650),
     _many_points(FREELY, 40, 10, epochs=80),
     _many_points(FREELY, 600, 200, epochs=2),
     count=1,
@@ -141,7 +168,7 @@ DISTINCT = Cases(
     _few_points(PER_BATCH, 3, 1, epochs=250),
     _few_points(PER_BATCH, 4, 2, epochs=400),
     _few_points(PER_BATCH, 4, 3, epochs=250),
-    _many_points(PER_BATCH, 40, 10, epochs=80),
+    _many_points(PER_BATCH, 40, 10, epochs=160),
     _many_points(PER_BATCH, 600, 200, epochs=2),
     count=1,
 )

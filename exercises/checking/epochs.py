@@ -8,6 +8,9 @@ from exercises.checking.chance import assert_fits, assert_frequencies, assert_no
 from grader.course.checks import Case, Mismatch
 from grader.worker.plain import Seen
 
+# What the points of one clump are. The last point's neighbour is the first.
+EQUAL, NEIGHBOURS = "distinct points", "stretches of neighbouring points"
+
 
 def read_epochs(case: Case, seen: Seen) -> np.ndarray:
     """One row of points per epoch, if the batches have the sizes `case.known.sizes`."""
@@ -50,6 +53,8 @@ def sort_batches(epochs: np.ndarray, sizes: np.ndarray, m: int) -> np.ndarray:
 
 def assert_fair(case: Case, epochs: np.ndarray) -> None:
     """With few points, every possible epoch is counted. With many, points and pairs are."""
+    if hasattr(case.known, "clumping"):
+        _assert_fair_clumps(case, epochs)
     if hasattr(case.known, "possible"):
         _assert_fair_epochs(case, epochs)
     elif case.batch_size == 1:
@@ -110,6 +115,20 @@ def _assert_fair_company(case: Case, epochs: np.ndarray) -> None:
         len(apart),
         case.known.apart,
         lambda: "A pair of batches with no point in common",
+    )
+
+
+def _assert_fair_clumps(case: Case, epochs: np.ndarray) -> None:
+    """Draws that attract or avoid each other shift many counts a little, and this one a lot."""
+    known, batches = case.known.clumping, np.sort(epochs.reshape(-1, case.batch_size))
+    gaps = np.diff(batches, append=batches[:, :1] + case.m)
+    clumps = (gaps > (0 if known.clumps == EQUAL else 1)).sum(axis=1)
+    assert_frequencies(
+        (clumps[:, None] <= known.limits).sum(axis=0),
+        len(batches),
+        known.chances,
+        lambda i: f"A batch in which the number of {known.clumps} is at most {known.limits[i]}",
+        what="clumps",
     )
 
 

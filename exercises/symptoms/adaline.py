@@ -695,9 +695,13 @@ def array_for_a_number(failure: Attempt) -> bool:
 # The trainers: updates without shuffling
 
 
+def _explodes(fit: Attempt) -> bool:
+    return hasattr(fit.case.known, "explodes")
+
+
 def _plain(attempts: Attempts) -> Attempts:
-    """The short fits in the order given that came to an end."""
-    fits = _of(attempts, "_updates")
+    """The short, tame fits in the order given that came to an end."""
+    fits = [each for each in _of(attempts, "_updates") if not _explodes(each)]
     return [each for each in fits if each.seen and each.case.known.errors.size <= 30]
 
 
@@ -1097,6 +1101,15 @@ def stops_early(failures: Attempts, passes: Attempts) -> bool:
     short = {id(fit.case) for fit in fits if len(fit.seen.cost) < fit.case.n_iter}
     whole = any(len(fit.seen.cost) == fit.case.n_iter > 1 for fit in fits)
     return whole and _all(_of(failures, "_updates", "_costs"), lambda fit: id(fit.case) in short)
+
+
+@symptom(
+    "It is wrong only when the fit diverges. Let it: do not clip the errors, the weights or the "
+    "cost, and do not stop, skip updates or raise an error.",
+    *TRAINERS,
+)
+def divergence_prevented(failure: Attempt) -> bool:
+    return _explodes(failure)
 
 
 @pattern(

@@ -68,7 +68,11 @@ def _before(rows: np.ndarray, first: float) -> np.ndarray:
     "argument. Create it in __init__, on self."
 )
 def shared_state(failures: Attempts, passes: Attempts) -> bool:
-    return any(f.check == "instances_share_nothing" and f.what == "disturbed" for f in failures)
+    return any(
+        getattr(each.seen, "class_grew", False)
+        or (each.check == "instances_share_nothing" and each.what == "disturbed")
+        for each in failures
+    )
 
 
 @pattern(
@@ -93,6 +97,14 @@ def returns_gradient(failures: Attempts, passes: Attempts) -> bool:
 )
 def keeps_the_step(failures: Attempts, passes: Attempts) -> bool:
     return any(failure.what in ("alias", "disturbed") for failure in failures)
+
+
+@pattern(
+    "The rule keeps the caller's gradient itself, and the caller may overwrite it after the call. "
+    "Keep a copy: np.asarray makes none."
+)
+def keeps_the_gradient(failures: Attempts, passes: Attempts) -> bool:
+    return any(failure.what == "kept" for failure in failures)
 
 
 # Crashes
@@ -749,7 +761,9 @@ def _only_where(is_special: Callable[[Attempt], Any], failures: Attempts, passes
     "zeros_like or copy drops the fraction of all that is stored in it, and so does //."
 )
 def integers_only(failures: Attempts, passes: Attempts) -> bool:
-    return _only_where(has_integers, failures, passes)
+    return _only_where(
+        lambda each: has_integers(each) or hasattr(each.case, "first_gradient"), failures, passes
+    )
 
 
 @pattern("It is wrong only for very large gradients. Do not clip the gradient or the step.")

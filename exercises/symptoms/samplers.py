@@ -14,7 +14,7 @@ INDEPENDENT = ("with_replacement", "without_replacement")
 RANDOM = ("shuffled_epoch", *INDEPENDENT)
 SAMPLERS = CUT + INDEPENDENT
 COUNTS = "selection_counts"
-UNFAIR = ("count", "repeat", "mean estimate", "variance")  # what the laws of chance complain of
+UNFAIR = ("count", "clumps", "repeat", "mean estimate", "variance")  # the laws of chance
 
 Epoch = list[list[int]]
 
@@ -385,6 +385,24 @@ def _favours_points(attempt: Attempt) -> bool:
 )
 def points_favoured(failures: list[Attempt], passes: list[Attempt]) -> bool:
     return all(each.what in UNFAIR for each in failures) and any(map(_favours_points, failures))
+
+
+@symptom(
+    "Points repeat inside a batch too seldom or too often, so a draw depends on those before it, "
+    "as when they are taken out of a pool. Each draw is from the same m points.",
+    "with_replacement",
+)
+def repeats_unfair(failure: Attempt) -> bool:
+    return failure.what == "clumps"
+
+
+@symptom(
+    "Neighbouring points share a batch too often or too seldom. If a draw hits a point that the "
+    "batch has already, draw again: moving on to the next free one favours neighbours.",
+    "without_replacement",
+)
+def neighbours_unfair(failure: Attempt) -> bool:
+    return failure.what == "clumps"
 
 
 @symptom(

@@ -10,12 +10,17 @@ from grader.worker.plain import Case, Seen, snapshot
 
 def on_a_run(answer: Any, case: Case) -> Seen:
     """One new rule gets the gradients, one call for each."""
-    rule = answer(**case.settings)
-    return Seen(steps=_packed([snapshot(rule.step(*call)) for call in _calls(case)], case))
+    rule, held = answer(**case.settings), _held_by_class(answer)
+    steps = _packed([snapshot(rule.step(*call)) for call in _calls(case)], case)
+    return Seen(steps=steps, class_grew=_held_by_class(answer) > held)
+
+
+def _held_by_class(answer: Any) -> int:
+    return sum(len(value) for value in vars(answer).values() if isinstance(value, list))
 
 
 def undisturbed_and_disturbed(answer: Any, case: Case) -> Seen:
-    """The same run three times: in peace, with its steps overwritten, and beside another rule."""
+    """The same run in peace, with its steps or gradients overwritten, and beside another rule."""
     rule, calls = answer(**case.settings), _calls(case)
     gradients = Watched(**{str(call): gradient for call, (gradient, _) in enumerate(calls)})
     returned, steps = [], []
@@ -28,6 +33,7 @@ def undisturbed_and_disturbed(answer: Any, case: Case) -> Seen:
         is_gradient=any(_overlap(step, gradient) for step in returned for gradient, _ in calls),
         is_reused=any(_overlap(a, b) for i, a in enumerate(returned) for b in returned[:i]),
         overwritten=_packed(_overwriting_each_step(answer, case), case),
+        gradients_overwritten=_packed(_overwriting_each_gradient(answer, case), case),
         beside_another=_packed(_beside_another(answer, case), case),
     )
 
@@ -44,6 +50,14 @@ def _overwriting_each_step(answer: Any, case: Case) -> list[np.ndarray | str]:
     return steps
 
 
+def _overwriting_each_gradient(answer: Any, case: Case) -> list[np.ndarray | str]:
+    rule, steps = answer(**case.settings), []
+    for gradient, epoch in _calls(case):
+        steps.append(snapshot(rule.step(gradient, epoch)))
+        gradient.fill(99)
+    return steps
+
+
 def _beside_another(answer: Any, case: Case) -> list[np.ndarray | str]:
     rule, steps = answer(**case.settings), []
     other = answer(rate=2 * case.settings["rate"])
@@ -54,7 +68,10 @@ def _beside_another(answer: Any, case: Case) -> list[np.ndarray | str]:
 
 
 def _calls(case: Case) -> list[tuple[np.ndarray, int]]:
-    return [(row.copy(), epoch) for row, epoch in zip(case.gradients, case.epochs, strict=True)]
+    gradients = [row.copy() for row in case.gradients]
+    if hasattr(case, "first_gradient"):
+        gradients[0] = gradients[0].astype(int)
+    return list(zip(gradients, case.epochs, strict=True))
 
 
 def _overlap(one: Any, other: Any) -> bool:
