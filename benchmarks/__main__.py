@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from benchmarks.classes import UNUSUAL
 from benchmarks.commands import one_by_one
 from benchmarks.grading import at_scale, side_by_side
 from grader.course.bank import Bank
@@ -18,6 +19,9 @@ from grader.processes import usable_cores
 def main(
     students: Annotated[int, typer.Option(min=2, help="The size of the class.")] = 200,
     sample: Annotated[int, typer.Option(min=2, help="How many of them the peers grade.")] = 12,
+    unusual: Annotated[
+        float, typer.Option(min=0, max=1, help="The share of right answers that are unusual.")
+    ] = UNUSUAL,
     scale: Annotated[bool, typer.Option(help="Also grade ten times as many.")] = True,
 ) -> None:
     """Measure sgdkit, nbgrader and pytest side by side."""
@@ -25,7 +29,7 @@ def main(
     Bank(seed=0).load(names_by_module())
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        figures = side_by_side(folder, students, sample), one_by_one(folder)
+        figures = side_by_side(folder, students, sample, unusual), one_by_one(folder)
         for title, figure in chain(*figures, at_scale(folder, students) if scale else ()):
             print(f"{title:40} {figure}", flush=True)
 

@@ -14,6 +14,7 @@ from grader.judging.marking import reference_submission
 from grader.proof.catalogue import Answer, Entry, answers_to
 from grader.storage import write_atomically
 
+UNUSUAL = 0.25
 MISTAKES = 3  # in each submission that has any
 
 
@@ -44,19 +45,19 @@ class Student:
             write_atomically(folder / path.name, json.dumps(notebook).encode())
 
 
-def students(count: int) -> Iterator[Student]:
-    """Each answer is the reference or an unusual right one. Every third student has mistakes."""
+def students(count: int, unusual: float = UNUSUAL) -> Iterator[Student]:
+    """Every third has mistakes. Of the right answers, this share is unusual, not the reference."""
     chance = random.Random(0)
+
+    def answer_to(exercise: Exercise, right: bool) -> Answer:
+        if right and chance.random() >= unusual:
+            return Answer(exercise, Entry("the reference"), is_right=True)
+        return chance.choice([each for each in answers_to(exercise) if each.is_right == right])
+
     for number in range(count):
         mistaken = chance.sample(all_exercises(), MISTAKES) if number % 3 == 2 else []
-        answers = [chance.choice(_choices(each, each not in mistaken)) for each in all_exercises()]
+        answers = [answer_to(each, right=each not in mistaken) for each in all_exercises()]
         yield Student(f"s{number:04}", answers)
-
-
-@cache
-def _choices(exercise: Exercise, right: bool) -> list[Answer]:
-    answers = [Answer(exercise, Entry("the reference"), True), *answers_to(exercise)]
-    return [answer for answer in answers if answer.is_right == right]
 
 
 _codes: dict[str, str] = {}

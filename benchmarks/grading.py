@@ -19,9 +19,9 @@ from grader.processes import usable_cores
 Figure = tuple[str, str]
 
 
-def side_by_side(folder: Path, size: int, sample: int) -> Iterator[Figure]:
+def side_by_side(folder: Path, size: int, sample: int, unusual: float) -> Iterator[Figure]:
     """The peers get the first `sample` students only, since they take so long."""
-    everyone = list(students(size))
+    everyone = list(students(size, unusual))
     course = folder / "course"
     timed(*SGDKIT, "release", course, "--for", "nbgrader", cwd=folder)
     timed(*NBGRADER, "generate_assignment", "sgd", cwd=course)

@@ -49,12 +49,17 @@ class Examiner:
             Probe((trial.__module__, trial.__name__), stock.given)
             for trial, stock in zip(trials, stocks, strict=True)
         ]
-        run = self._run(sitting, exercise, list(stand_ins), probes)
-        attempts = [
-            attempt
-            for group, stock, outcomes in zip(groups, stocks, run.outcomes, strict=False)
-            for attempt in group.judge(stock.cases, outcomes)
-        ]
+        while True:
+            is_doubtful = self.launcher.has_used_worker and self.launcher.starts_quickly
+            run = self._run(sitting, exercise, list(stand_ins), probes)
+            attempts = [
+                attempt
+                for group, stock, outcomes in zip(groups, stocks, run.outcomes, strict=False)
+                for attempt in group.judge(stock.cases, outcomes)
+            ]
+            if not (is_doubtful and _may_be_an_earlier_answers_fault(run, attempts)):
+                break
+            self.launcher.retire()
         result = score(exercise, attempts, program)
         failed_steps = run.loaded.failed_steps if run.loaded else {}
         if run.ending and result.status != "passed":
@@ -85,6 +90,13 @@ class Examiner:
             sitting.skipped.add(run.last_step)
             where = sitting.program.statements[run.last_step].where
             sitting.notes.append(f"{where}: skipped, because this code {run.ending.cause}")
+
+
+def _may_be_an_earlier_answers_fault(run: Run, attempts: list[Attempt]) -> bool:
+    """A worker cannot notice every trace that an answer leaves, so a failure gets a new one."""
+    if run.ending:
+        return not run.ending.timed_out
+    return not attempts or any(attempt.failed for attempt in attempts)
 
 
 def without_answer(program: Program, exercise: Exercise) -> ExerciseResult | None:

@@ -55,7 +55,7 @@ class Marker:
         try:
             results = [self._result(sitting, exercise, known) for exercise in exercises]
         finally:
-            self.examiner.launcher.forget()
+            self.examiner.launcher.retire()
         notes = [*submission.notes, *sitting.notes, *sitting.program.notes(exercises)]
         return Record(
             student=student,

@@ -3,16 +3,13 @@
 import signal
 import threading
 from dataclasses import dataclass, field
-from typing import IO
-
-import msgspec
 
 from grader.course.settings import Limits
 from grader.errors import GraderFault
-from grader.running.launchers import Launcher
+from grader.running.launchers import Launcher, Worker
 from grader.running.watchdog import Breach, Watchdog
 from grader.worker import protocol
-from grader.worker.protocol import Busy, Done, Loaded, Outcome, Ready, Request, Running, Tried
+from grader.worker.protocol import Busy, Done, Loaded, Outcome, Request, Running, Tried
 
 _WINDOWS_CRASHES = {0xC0000005: "a segmentation fault", 0xC00000FD: "a stack overflow"}
 
@@ -41,40 +38,39 @@ class Run:
 
 
 def converse(launcher: Launcher, request: Request, interrupt: threading.Event) -> Run:
-    """A failure to launch is the grader's own, so it is tried once more and then reported."""
+    worker, run, status = _worker_of(launcher), Run(), None
     try:
-        return _converse(launcher, request, interrupt)
-    except (OSError, EOFError, ValueError):
-        launcher.close()
-    try:
-        return _converse(launcher, request, interrupt)
-    except (OSError, EOFError, ValueError) as error:
-        complaint = launcher.close().rpartition("\n")[2]
-        raise GraderFault(f"No worker could be started: {complaint or repr(error)}") from error
-
-
-def _converse(launcher: Launcher, request: Request, interrupt: threading.Event) -> Run:
-    requests, replies = launcher.acquire()
-    ready = msgspec.msgpack.decode(protocol.receive(replies), type=Ready)
-    run = Run()
-    try:
-        with Watchdog(ready.pid, launcher.limits, launcher.scratch, interrupt) as watchdog:
-            protocol.send(requests, request)
-            _collect(replies, request, run)
+        with Watchdog(worker.pid, launcher.limits, launcher.scratch, interrupt) as watchdog:
+            _exchange(worker, request, run)
     finally:
-        status = launcher.release(reusable=run.done is not None and not run.done.tainted)
+        # Whatever it says of itself, a worker that has held the reference serves nothing more.
+        if not run.done or run.done.tainted or request.stand_ins or watchdog.breach:
+            status = launcher.retire()
     if watchdog.breach == "interrupted":
         raise Interrupted
+    if not run.done and status is None:
+        raise GraderFault("The process that starts the workers was killed.")
     if not run.done or run.done.out_of_memory:
         run.ending = _ending(run, watchdog.breach, status, launcher.limits)
     return run
 
 
-def _collect(replies: IO[bytes], request: Request, run: Run) -> None:
+def _worker_of(launcher: Launcher) -> Worker:
+    """A failure to launch is the grader's own, so it is tried once more and then reported."""
+    for _ in range(2):
+        try:
+            return launcher.worker()
+        except (OSError, EOFError, ValueError) as error:
+            complaint = launcher.close().rpartition("\n")[2] or repr(error)
+    raise GraderFault(f"No worker could be started: {complaint}")
+
+
+def _exchange(worker: Worker, request: Request, run: Run) -> None:
     awaited = [len(probe.cases) for probe in reversed(request.probes)]
     try:
+        protocol.send(worker.requests, request)
         while not (run.done or run.garbled):
-            match protocol.REPLIES.decode(protocol.receive(replies)):
+            match protocol.REPLIES.decode(protocol.receive(worker.replies)):
                 case Running(step):
                     run.last_step = step
                 case Busy() as place:

@@ -1,4 +1,4 @@
-"""The two ways to get a worker: a fork of a warm process, or a spawned one that is reused."""
+"""The two ways to get a worker: a fork of a warm process, or a newly spawned process."""
 
 import os
 import socket
@@ -6,13 +6,17 @@ import subprocess
 import tempfile
 from abc import ABC, abstractmethod
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, Self, cast
+
+import msgspec
 
 from grader.course.settings import Limits
 from grader.errors import UsageError
 from grader.processes import CAN_FORK, ONE_THREAD, python_command
 from grader.worker import scratch
+from grader.worker.protocol import Ready, receive
 
 UNCONFINED = "none"
 # What Python and NumPy may need in order to start. No other variable reaches a worker.
@@ -22,17 +26,31 @@ _PASSED_ON = (
 )
 
 
+@dataclass(frozen=True)
+class Worker:
+    requests: IO[bytes]
+    replies: IO[bytes]
+    pid: int  # as it said before any submitted code had run in it
+
+
 class Launcher(ABC):
-    """Provides one worker at a time, between `acquire` and `release`."""
+    """Provides one worker at a time, and the same one until it is retired."""
+
+    starts_quickly: bool
 
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
         self._process: subprocess.Popen[bytes] | None = None
+        self._worker: Worker | None = None
         self._folder = Path()
 
     @property
     def scratch(self) -> Path:
         return scratch.scratch_in(self._folder)
+
+    @property
+    def has_used_worker(self) -> bool:
+        return self._worker is not None
 
     def start(self) -> None:
         """Begin to warm up. Calling this early hides the time that it takes."""
@@ -41,21 +59,22 @@ class Launcher(ABC):
             self.scratch.mkdir()
             self._process = self._open()
 
-    @abstractmethod
-    def acquire(self) -> tuple[IO[bytes], IO[bytes]]:
-        """The streams to and from a worker that is about to say `Ready`."""
+    def worker(self) -> Worker:
+        if self._worker is None:
+            self.start()
+            requests, replies = self._connect()
+            ready = msgspec.msgpack.decode(receive(replies), type=Ready)
+            self._worker = Worker(requests, replies, ready.pid)
+        return self._worker
 
-    @abstractmethod
-    def release(self, *, reusable: bool) -> int | None:
-        """Finish with the worker. Return its exit status if it was ended."""
-
-    @abstractmethod
-    def forget(self) -> None:
-        """Make sure that no later worker has run code from the submissions so far."""
+    def retire(self) -> int | None:
+        """End the worker, if there is one, and return its exit status."""
+        worker, self._worker = self._worker, None
+        return self._end(worker) if worker else None
 
     def close(self) -> str:
         """End the processes, and return what they complained of while starting."""
-        process, self._process = self._process, None
+        process, self._process, self._worker = self._process, None, None
         if process is None:
             return ""
         self._stop(process)
@@ -76,6 +95,12 @@ class Launcher(ABC):
     def _open(self) -> subprocess.Popen[bytes]: ...
 
     @abstractmethod
+    def _connect(self) -> tuple[IO[bytes], IO[bytes]]: ...
+
+    @abstractmethod
+    def _end(self, worker: Worker) -> int | None: ...
+
+    @abstractmethod
     def _stop(self, process: subprocess.Popen[bytes]) -> None: ...
 
     def _popen(self, command: list[str], **streams: Any) -> subprocess.Popen[bytes]:
@@ -92,30 +117,30 @@ class Launcher(ABC):
 
 
 class ForkLauncher(Launcher):
+    starts_quickly = True
+
     def __init__(self, limits: Limits, confinement: str = UNCONFINED) -> None:
         super().__init__(limits)
         self._confinement = confinement
 
-    def acquire(self) -> tuple[IO[bytes], IO[bytes]]:
-        self.start()
+    def _connect(self) -> tuple[IO[bytes], IO[bytes]]:
         ours, theirs = socket.socketpair()
         with ours, theirs:
             socket.send_fds(self._control, [b"+"], [theirs.fileno()])
             int(self._control.recv(32))
-            self._stream = cast(IO[bytes], ours.makefile("rwb"))
-        return self._stream, self._stream
+            stream = cast(IO[bytes], ours.makefile("rwb"))
+        return stream, stream
 
-    def release(self, *, reusable: bool) -> int | None:
+    def _end(self, worker: Worker) -> int | None:
+        status = None
+        with suppress(OSError, ValueError):
+            self._control.send(b"-")
+            status = int(self._control.recv(32))
         with suppress(OSError):
-            self._stream.close()
-        self._control.send(b"-")
-        status = int(self._control.recv(32))
-        if not scratch.empty(self.scratch):
+            worker.requests.close()
+        if status is None or not scratch.empty(self.scratch):
             self.close()
         return status
-
-    def forget(self) -> None:
-        """Every worker is new anyway."""
 
     def _open(self) -> subprocess.Popen[bytes]:
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
@@ -132,30 +157,20 @@ class ForkLauncher(Launcher):
 
 
 class SpawnLauncher(Launcher):
-    _used = False
+    starts_quickly = False
 
-    def acquire(self) -> tuple[IO[bytes], IO[bytes]]:
-        self.start()
+    def _connect(self) -> tuple[IO[bytes], IO[bytes]]:
         assert self._process and self._process.stdin and self._process.stdout
-        self._used = True
         return self._process.stdin, self._process.stdout
 
-    def release(self, *, reusable: bool) -> int | None:
+    def _end(self, worker: Worker) -> int | None:
         process = self._process
-        if reusable or process is None:
-            return None
-        with suppress(subprocess.TimeoutExpired):  # if it is dying, its own status says why
-            process.wait(0.05)
+        assert process
         self.close()
+        self.start()
         return process.returncode
 
-    def forget(self) -> None:
-        if self._used:
-            self.close()
-            self.start()
-
     def _open(self) -> subprocess.Popen[bytes]:
-        self._used = False
         command = python_command("grader.worker.spawned", str(os.getpid()))
         return self._popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 

@@ -1,6 +1,6 @@
 """The messages between the judge and a worker, the same under both launchers.
 
-The worker says `Ready` and gets a `Request`. It answers with `Running` before each top-level
+The worker says `Ready`, once. It answers each `Request` with `Running` before each top-level
 statement that is not a definition, `Loaded`, one `Tried` per probe, and `Done`. In a long trial
 it says now and then where it is `Busy`.
 """

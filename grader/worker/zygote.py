@@ -10,14 +10,12 @@ import signal
 import socket
 import sys
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
 from grader.worker.confinement import Confinement, prepare
-from grader.worker.protocol import REQUESTS, Ready, receive, send
 from grader.worker.scratch import discard
-from grader.worker.trial import serve
+from grader.worker.serving import Server
 from grader.worker.warmup import warm_up
 
 
@@ -27,12 +25,13 @@ def main(method: str, folder: str, cpu_seconds: str, memory_mb: str) -> None:
     try:
         warm_up()
         confinement = prepare(method, Path(folder), float(cpu_seconds), float(memory_mb))
+        server = Server()
         gc.freeze()  # or each worker's collector would touch, and so copy, every page
         while descriptors := socket.recv_fds(control, 1, 1)[1]:
             pid = os.fork()
             if pid == 0:
                 control.close()
-                _work(descriptors[0], confinement)
+                _work(descriptors[0], confinement, server)
             os.close(descriptors[0])
             try:
                 control.send(str(pid).encode())
@@ -45,15 +44,12 @@ def main(method: str, folder: str, cpu_seconds: str, memory_mb: str) -> None:
     os._exit(0)
 
 
-def _work(descriptor: int, confinement: Confinement) -> NoReturn:
+def _work(descriptor: int, confinement: Confinement, server: Server) -> NoReturn:
     try:
         os.setpgid(0, 0)
         confinement.enter()
         os.dup2(1, 2)
-        requests, replies = os.fdopen(descriptor, "rb"), os.fdopen(descriptor, "wb")
-        send(replies, Ready(os.getpid()))
-        request = REQUESTS.decode(receive(requests, limit=2**31))
-        send(replies, serve(request, partial(send, replies)))
+        server.serve(os.fdopen(descriptor, "rb"), os.fdopen(descriptor, "wb"))
     except BaseException:
         sys.excepthook(*sys.exc_info())
     finally:

@@ -5,9 +5,8 @@ import time
 import psutil
 import pytest
 
-from grader.course.settings import Limits
 from grader.errors import GraderFault
-from grader.judging.marking import Marker, open_marker, reference_submission
+from grader.judging.marking import open_marker, reference_submission
 from grader.processes import CAN_FORK
 from grader.running import launchers
 from tests.answers import only, statuses, submission, with_answer
@@ -29,13 +28,29 @@ def test_a_launcher_that_was_killed_is_replaced(strict):
     assert statuses(strict.mark(reference_submission(), "")) == {}
 
 
-def test_a_spawned_worker_is_reused_until_it_is_tainted():
+def test_a_worker_is_reused_until_it_is_tainted_and_never_for_another_student(strict):
     text = with_answer("numerical_gradient", edit={"nudges =": "np.sum = None; nudges ="})
     text = text.replace("### BEGIN SOLUTION", "import os; print(os.getpid())")
-    with launchers.SpawnLauncher(Limits()) as launcher:
-        record = Marker(only("gradients"), launcher).mark(submission(gradients=text), "")
-    pids = [result.printed.split()[0] for result in record.exercises]
-    assert pids == [pids[0]] * 3 + [pids[3]] * 3 and pids[0] != pids[3]
+    first, second = (
+        [
+            result.printed.split()[0]
+            for result in strict.mark(submission(gradients=text), "").exercises
+        ]
+        for _ in range(2)
+    )
+    assert first == [first[0]] * 3 + [first[3]] * 3 and first[0] != first[3]
+    assert set(first).isdisjoint(second)
+
+
+@pytest.mark.skipif(not CAN_FORK, reason="a spawned worker is too slow to replace at each failure")
+@pytest.mark.parametrize("harm", ["lambda *_, **__: 0", "lambda *_, **__: os._exit(0)"])
+def test_a_trace_that_the_worker_does_not_notice_costs_no_other_exercise(instructor, harm):
+    patch = f"import os; np._core.fromnumeric._methods._mean = {harm}; return X.T"
+    text = with_answer("squared_loss_gradient", edit={"return X.T": patch})
+    # A new text, which the marker cannot remember as passed.
+    text = with_answer("toy_net_loss", text, edit={"x = X[:, 0]": f"x = X[:, 0]  # {harm}"})
+    record = instructor.mark(submission(gradients=text), "", only("gradients").exercises)
+    assert statuses(record) == {}
 
 
 @pytest.mark.skipif(not CAN_FORK, reason="needs a signal that pauses a process")
