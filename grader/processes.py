@@ -19,9 +19,9 @@ def python_command(module: str, *arguments: str) -> list[str]:
 
     The current folder is left off its path, since a student's `numpy.py` may lie there.
     """
-    root = str(Path(__file__).resolve().parents[1])
-    path = [entry for entry in sys.path if Path(entry).resolve() != Path.cwd()]
-    path = path if root in path else [*path, root]
+    root = Path(__file__).resolve().parents[1]
+    entries = [*(Path(entry).resolve() for entry in sys.path), root]
+    path = [str(entry) for entry in dict.fromkeys(entries) if entry == root or entry != Path.cwd()]
     code = f"import sys; sys.path[:] = {path!a}; from {module} import main; main(*sys.argv[1:])"
     return [sys.executable, "-P", "-c", code, *arguments]
 

@@ -42,7 +42,7 @@ def _render(template: str, **values: object) -> bytes:
 
 def _with_code(text: str) -> Markup:
     """Laws and diagnoses put code between backticks."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 @cache

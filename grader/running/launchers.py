@@ -21,7 +21,8 @@ from grader.worker.protocol import Ready, receive
 UNCONFINED = "none"
 # What Python and NumPy may need in order to start. No other variable reaches a worker.
 _PASSED_ON = (
-    *("SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPYCACHEPREFIX"),
+    *(("SYSTEMROOT", "PATH") if os.name == "nt" else ()),
+    *("LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPYCACHEPREFIX"),
     *("PYTHONDONTWRITEBYTECODE", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"),
 )
 

@@ -50,7 +50,7 @@ class Watchdog:
         while not self._finished.wait(TICK):
             now = _cpu_seconds(worker)
             ticks += 1
-            asleep += now - before < TICK / 4 and worker.status() == psutil.STATUS_SLEEPING
+            asleep += now - before < TICK / 4 and _may_be_asleep(worker)
             before = now
             breaches: dict[Breach, bool] = {
                 "interrupted": self._interrupt.is_set(),
@@ -71,6 +71,11 @@ def kill_tree(pid: int) -> None:
         for process in (*root.children(recursive=True), root):
             with suppress(psutil.Error):
                 process.kill()
+
+
+def _may_be_asleep(process: psutil.Process) -> bool:
+    """Only Linux tells a process that sleeps from one that waits for its turn."""
+    return not psutil.LINUX or process.status() == psutil.STATUS_SLEEPING
 
 
 def _cpu_seconds(process: psutil.Process) -> float:

@@ -48,6 +48,10 @@ def test_feedback_shows_everything_and_as_text():
     assert "flag&" not in page
 
 
+def test_code_in_a_diagnosis_is_set_as_code():
+    assert "<code>a &lt; b</code>" in feedback_page(failing("ann", " `a < b`")).decode()
+
+
 def test_the_report_holds_no_markup_of_students():
     page = report_page([failing(MARKUP, MARKUP)], [MARKUP]).decode()
     assert "flag&#34;&gt;&lt;img" in page
