@@ -165,7 +165,7 @@ BORDERLINE = Cases(
 CHANGING_WEIGHTS = Cases(two_sets_of_weights(float), two_sets_of_weights(int), count=1)
 
 
-def _after_reset(seed: int, n: int) -> Case:
+def after_reset(seed: int, n: int) -> Case:
     rgen = np.random.RandomState(seed)
     return Case(start=rgen.normal(0, 0.01, 1 + n), next_draw=rgen.random())
 
@@ -188,7 +188,7 @@ def training(
     X = X * unit
     eta = float(f"{1 / (with_ones(X) ** 2).sum():.1g}")
     settings = {"eta": eta, "random_state": 2 + draw(seeds()) % 1000, **settings}
-    return Case(X=X, y=y, **settings, known=_after_reset(settings["random_state"], n))
+    return Case(X=X, y=y, **settings, known=after_reset(settings["random_state"], n))
 
 
 def batch_size_of(case: Case) -> int:
@@ -224,7 +224,7 @@ def _exploding(case: Case) -> Case:
 def _chosen(X: list[list[int]], y: list[int], **settings: Any) -> Family:
     data = {"X": np.array(X, float), "y": np.array(y), **settings}
     return st.integers(2, 999).map(
-        lambda seed: Case(**data, random_state=seed, known=_after_reset(seed, len(X[0])))
+        lambda seed: Case(**data, random_state=seed, known=after_reset(seed, len(X[0])))
     )
 
 
@@ -304,7 +304,7 @@ def _telling(m: int, **settings: Any) -> Case:
 def _first_epochs(**settings: Any) -> Cases:
     def with_seeds(first: int) -> Case:
         case = _telling(5, n_iter=1, random_states=[0, *range(first, first + 8)], **settings)
-        starts = [np.append(1, _after_reset(seed, 1).start) for seed in case.random_states]
+        starts = [np.append(1, after_reset(seed, 1).start) for seed in case.random_states]
         outcomes = [(case.known.maps.moves @ start)[:, 1:] for start in starts]
         case.known = Case(orders=case.known.orders, starts=starts, outcomes=outcomes)
         return case
@@ -318,7 +318,7 @@ FIRST_POINTS, FIRST_BATCHES = _first_epochs(), _first_epochs(batch_size=2)
 def _long_fit(m: int, n_iter: int, random_state: int, **settings: Any) -> Family:
     """Always the same case, so that it runs once per grading, and with one verdict per answer."""
     case = _telling(m, n_iter=n_iter, random_state=random_state, **settings)
-    case.known.start = _after_reset(random_state, 1).start
+    case.known.start = after_reset(random_state, 1).start
     return st.just(case)
 
 

@@ -1,12 +1,17 @@
 """The statistical checks under many seeds: no false alarm, and no statistical mistake missed."""
 
+import os
+from collections import Counter
+from functools import cache
+
 import numpy as np
 import pytest
 
+from exercises.cases.adaline import LONG_BATCH_FITS, LONG_POINT_FITS, MANY, after_reset
 from exercises.checking import chance
 from grader.course.bank import Bank, Stock
 from grader.course.checks import checks_of
-from grader.course.drawing import draw_family
+from grader.course.drawing import draw_family, to_entry
 from grader.course.outline import all_exercises
 from grader.judging.marking import reference_submission
 from grader.judging.verdicts import Group
@@ -16,6 +21,8 @@ from grader.worker.loader import Loader
 from grader.worker.trial import try_case
 
 SEEDS = 200
+# An answer that shuffles by hand gets a fit of MANY epochs, and so only this many of the seeds.
+LONGEST_FITS = int(os.environ.get("SGDKIT_LONGEST_FITS", "10"))
 RANDOM = {
     *("shuffled_epoch", "with_replacement", "without_replacement"),
     *("sgd", "AdalineSGD", "AdalineMiniBatch"),
@@ -26,10 +33,17 @@ def load(work, exercise):
     return Loader(Program(work.modules).recipe(exercise)).load()
 
 
-def fails(group, answer, stock):
-    with np.errstate(all="ignore"):
-        outcomes = [try_case(group.checks[0].trial, answer, sent, ()) for sent in stock.given]
-    return any(attempt.failed for attempt in group.judge(stock.cases, outcomes))
+def until_one_fails(answer, drawn):
+    tried = []
+    for group, stock in drawn:
+        for sent, case in zip(stock.given, stock.cases, strict=True):
+            with np.errstate(all="ignore"):
+                outcome = try_case(group.checks[0].trial, answer, sent, ())
+            for attempt in group.judge([case], [outcome]):
+                tried.append(attempt)
+                if attempt.failed:
+                    return tried
+    return tried
 
 
 def statistical_checks(exercise, monkeypatch):
@@ -38,7 +52,7 @@ def statistical_checks(exercise, monkeypatch):
     found = set()
     for check in checks_of(exercise):
         monkeypatch.setattr(chance, "_spend", lambda tests, c=check: found.add(c) or spend(tests))
-        assert not fails(Group([check]), reference, bank.stock(check))
+        assert not until_one_fails(reference, [(Group([check]), bank.stock(check))])[-1].failed
     monkeypatch.undo()
     return [check for check in checks_of(exercise) if check in found]
 
@@ -65,14 +79,37 @@ def test_the_verdicts_are_the_same_under_every_seed(exercise, student, monkeypat
             )
     print(f"{exercise.id}: {len(right)} right and {len(wrong)} statistically wrong answers")
 
+    answers, longest_fits = right | wrong, Counter()
     for seed in range(SEEDS):
         drawn = [(group, draw(group.checks[0].cases, seed)) for group in Group.all_of(checks)]
-        for title, answer in (right | wrong).items():
-            caught = any(fails(group, answer, stock) for group, stock in drawn)
-            assert caught == (title in wrong), f"{title}, seed {seed}"
+        for title, answer in answers.items():
+            if longest_fits[title] >= LONGEST_FITS:
+                continue
+            tried = until_one_fails(answer, drawn)
+            assert tried[-1].failed == (title in wrong), f"{title}, seed {seed}"
+            longest_fits[title] += any(getattr(each.seen, "n_iter", 0) == MANY for each in tried)
+    print(f"{len(+longest_fits)} of them needed fits of {MANY} epochs")
 
 
 def draw(cases, seed):
     """One draw, which is half of what `grade` has to go on."""
+    if cases in (LONG_POINT_FITS, LONG_BATCH_FITS):
+        return Stock.of(reseeded(entry.to_case(), seed) for entry in fixed_entries(cases))
+    return Stock.of(entries(cases, seed))
+
+
+def entries(cases, seed):
     salted = ((family, f"{seed} {place}") for place, family in enumerate(cases.families))
-    return Stock.of(e for family, salt in salted for e in draw_family(family, cases.count, salt))
+    return [e for family, salt in salted for e in draw_family(family, cases.count, salt)]
+
+
+@cache
+def fixed_entries(cases):
+    return entries(cases, 0)
+
+
+def reseeded(case, seed):
+    """The long fits are the same in every draw. Seed 0 leaves them as they are graded."""
+    case.random_state += 1000 * seed
+    case.known.start = after_reset(case.random_state, case.X.shape[1]).start
+    return to_entry(case)
