@@ -2,8 +2,14 @@
 
 import numpy as np
 
-from exercises.symptoms.relations import about, has_integers, is_times, raised
-from grader.course.symptoms import Attempt, pattern, symptom
+from exercises.symptoms.relations import (
+    about,
+    every,
+    has_integers,
+    is_times,
+    raised,
+)
+from grader.course.symptoms import Attempt, Attempts, pattern, symptom
 
 
 @symptom("The result is None: a `return` is missing, or is not reached in every case.")
@@ -47,7 +53,8 @@ def lost_axis(failure: Attempt) -> bool:
 
 @symptom("The values are right, but rows and columns are swapped: the result is transposed.")
 def transposed(failure: Attempt) -> bool:
-    return failure.actual.ndim == 2 and about(failure.actual.T, failure.expected)
+    found, expected = failure.actual, failure.expected
+    return found.ndim == 2 and about(found.T, expected) and not about(found, expected)
 
 
 @symptom("The sign is flipped: every wrong value is minus the right one. Check each subtraction.")
@@ -66,7 +73,7 @@ def half(failure: Attempt) -> bool:
 
 
 @pattern("Every wrong value is the same multiple of the right one: a constant factor is off.")
-def constant_factor(failures: list[Attempt], passes: list[Attempt]) -> bool:
+def constant_factor(failures: Attempts, passes: Attempts) -> bool:
     largest = max(failures, key=lambda failure: np.abs(failure.expected).max())
     factor = np.vdot(largest.actual, largest.expected) / np.vdot(largest.expected, largest.expected)
     varied = len({np.abs(failure.expected).max() for failure in failures}) >= 4
@@ -80,9 +87,8 @@ def constant_factor(failures: list[Attempt], passes: list[Attempt]) -> bool:
 )
 def truncated(failure: Attempt) -> bool:
     whole = (failure.actual == np.round(failure.actual)).all()
-    return (
-        whole and has_integers(failure) and (abs(failure.actual - failure.expected) < 1.001).all()
-    )
+    is_near = about(failure.actual, failure.expected, slack=1.001)
+    return whole and is_near and has_integers(failure) and (failure.expected % 1).any()
 
 
 @symptom(
@@ -108,3 +114,47 @@ def undefined_name(failure: Attempt) -> bool:
 )
 def product_does_not_fit(failure: Attempt) -> bool:
     return raised(failure, "ValueError", "matmul", "not aligned")
+
+
+@pattern("`^` is not a power in Python. The stub's a^b is written a ** b.")
+def caret(failures: Attempts, passes: Attempts) -> bool:
+    # On integers it gives wrong numbers and no error.
+    return any(raised(failure, "TypeError", "bitwise_xor", "for ^") for failure in failures)
+
+
+def _every_crash(failures: Attempts, *words: str) -> bool:
+    """For mistakes that give wrong numbers, and no error, where the sizes happen to allow it."""
+    crashes = (each for each in failures if each.raised)
+    return every(crashes, lambda each: raised(each, "ValueError", *words))
+
+
+@pattern(
+    "An array is used as a condition, as in `if a`, `not a`, `a or b` or Python's max. Ask for "
+    "what you mean: len(a) == 0, `a is None`, .any() or .all()."
+)
+def array_as_condition(failures: Attempts, passes: Attempts) -> bool:
+    return _every_crash(failures, "truth value")
+
+
+@pattern(
+    "It crashes, or gives the wrong shape, only when X has a single row or a single column. Look "
+    "for squeeze, which drops every axis of length 1, or for a special case."
+)
+def fails_at_length_one(failures: Attempts, passes: Attempts) -> bool:
+    def is_misshapen(each: Attempt) -> bool:
+        return bool(each.raised) or np.shape(each.actual) != np.shape(each.expected)
+
+    if not all(map(is_misshapen, failures)):
+        return False
+    # An axis says nothing if no case that passed has it longer, as in the toy net's one column.
+    shapes = [each.case.X.shape for each in passes if np.ndim(getattr(each.case, "X", 0)) == 2]
+    axes = np.max(shapes, axis=0) > 1
+    return all((np.equal(each.case.X.shape, 1) & axes).any() for each in failures)
+
+
+@pattern(
+    "Two shapes do not fit in an operation that goes entry by entry, such as `*` or `-`. If a "
+    "matrix product is meant, that is `@`. Print the `.shape` of both sides."
+)
+def entries_do_not_fit(failures: Attempts, passes: Attempts) -> bool:
+    return _every_crash(failures, "could not be broadcast together")

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
@@ -41,7 +41,8 @@ class Attempt:
         return self.mismatch.actual if self.mismatch else None
 
 
-Pattern = Callable[[list[Attempt], list[Attempt]], Any]
+Attempts = list[Attempt]
+Law = Callable[..., Any]
 
 
 @dataclass(frozen=True)
@@ -50,37 +51,54 @@ class Symptom:
     # Fixed text, so that a diagnosis can carry nothing out of a trial that held the reference.
     diagnosis: str
     exercises: tuple[str, ...]
-    explains: Pattern
+    explains: Callable[[Attempts, Attempts], Any]
 
-    def fits(self, failures: list[Attempt], passes: list[Attempt]) -> bool:
+    def fits(self, failures: Attempts, passes: Attempts) -> bool:
         try:
             return bool(self.explains(failures, passes))
         except Exception:  # a wrong answer can have any form, and then this is not its symptom
             return False
 
 
-def pattern(diagnosis: str, *exercises: str) -> Callable[[Pattern], Symptom]:
-    """A symptom that looks at all failed and all passed attempts together.
+@dataclass(frozen=True)
+class Kind:
+    """A way to judge attempts by a law. Called with a diagnosis, it makes a symptom of a law.
 
-    It applies to the named exercises of its module, or to all of them if none is named.
+    The symptom applies to the named exercises of its module. If none is named it applies to those
+    of the kind, and if that has none, to all.
     """
-    return lambda explains: Symptom(explains.__name__, diagnosis, exercises, explains)
+
+    judge: Callable[[Law, Attempts, Attempts], Any]
+    exercises: tuple[str, ...] = ()
+
+    def __call__(self, diagnosis: str, *exercises: str) -> Callable[[Law], Symptom]:
+        named = exercises or self.exercises
+        return lambda law: Symptom(law.__name__, diagnosis, named, partial(self.judge, law))
 
 
-def symptom(diagnosis: str, *exercises: str) -> Callable[[Callable[[Attempt], Any]], Symptom]:
-    """A symptom that looks at one failed attempt. It fits only if it explains every one."""
-    return lambda explains: Symptom(
-        explains.__name__, diagnosis, exercises, lambda failures, _: all(map(explains, failures))
-    )
+def kind(*exercises: str) -> Callable[[Callable[[Law, Attempts, Attempts], Any]], Kind]:
+    return lambda judge: Kind(judge, exercises)
+
+
+@kind()
+def pattern(law: Law, failures: Attempts, passes: Attempts) -> Any:
+    """The law looks at all failed and all passed attempts together."""
+    return law(failures, passes)
+
+
+@kind()
+def symptom(law: Law, failures: Attempts, passes: Attempts) -> bool:
+    """The law looks at one failed attempt, and must explain every one."""
+    return all(map(law, failures))
 
 
 def symptoms_of(exercise: Exercise) -> list[Symptom]:
-    """The module's own symptoms in the order of their file, then the general ones."""
+    """The module's own symptoms in the order in which they stand, then the general ones."""
     symptoms = (*_symptoms_in(exercise.module), *_symptoms_in("general"))
     return [each for each in symptoms if exercise.name in each.exercises or not each.exercises]
 
 
-def diagnose(exercise: Exercise, attempts: list[Attempt]) -> Symptom | None:
+def diagnose(exercise: Exercise, attempts: Attempts) -> Symptom | None:
     failures = [attempt for attempt in attempts if attempt.failed]
     if not failures:
         return None
@@ -91,6 +109,12 @@ def diagnose(exercise: Exercise, attempts: list[Attempt]) -> Symptom | None:
 
 @cache
 def _symptoms_in(module: str) -> tuple[Symptom, ...]:
+    """Those of one file, or of the files that a package lists in its `ORDER`."""
     name = f"exercises.symptoms.{module}"
-    members = vars(import_module(name)).values() if find_spec(name) else ()
-    return tuple(member for member in members if isinstance(member, Symptom))
+    members = vars(import_module(name)) if find_spec(name) else {}
+    if "ORDER" in members:
+        files = (import_module(f"{name}.{file}") for file in members["ORDER"])
+        values = [value for file in files for value in vars(file).values()]
+    else:
+        values = list(members.values())
+    return tuple(value for value in values if isinstance(value, Symptom))
