@@ -11,9 +11,14 @@ from grader.submission.finding import may_hold_answers
 
 _KIT_FOLDER = f"{EXERCISES.name}/"
 _PAPERWORK = re.compile(r"^\.[^/]*$|\.(?:csv|html?|json|log|md|toml|tsv|txt|xlsx?)$", re.IGNORECASE)
-_CLASS_WORD = re.compile(r"class|download|hand.?ins|students|submi(?:ssions|tted)", re.IGNORECASE)
+_CLASS_WORD = re.compile(
+    r"class|download|hand.?ins|students|submi(?:ssions|tted)"
+    r"|^(?:assignment|homework|hw|lab|sheet|week)[ _-]?\d*(?:/|\.zip)?$",
+    re.IGNORECASE,
+)
 _PROJECT_FOLDERS = re.compile(
-    r"(?:backup|code|data|docs|figures|grader|images|lessons|notebooks|notes|old|src|tests?)/",
+    r"(?:backup|code|data|docs|figures|final|grader|images|lessons|notebooks|notes|old|src|tests?"
+    r"|(?:part|v|version)[ _-]?\d|(?:sgd-?)?kit(?:[ _-].*)?)/",
     re.IGNORECASE,
 )
 

@@ -31,8 +31,8 @@ class Roster:
         self._people: dict[tuple[str, str], list[Person]] = defaultdict(list)
         for person in self._book.people:
             aliases = [person.id] * (self._book.platform == "canvas") + person.aliases
-            keys = {("id", person.id), ("group", _words(person.group))}
-            keys |= {("name", _words(person.name)), *(("alias", a.casefold()) for a in aliases)}
+            keys = {("id", person.id), ("group", " ".join(_words(person.group)))}
+            keys |= {("name", _name_key(person.name)), *(("alias", a.casefold()) for a in aliases)}
             for key in keys:
                 if key[1]:
                     self._people[key].append(person)
@@ -88,13 +88,19 @@ class Roster:
         origin = student.origin
         if origin.platform == self._book.platform:
             # In Moodle's team work the number is the group's, and may be some participant's too.
-            team = self._people.get(("group", _words(origin.name or "")))
+            team = self._people.get(("group", " ".join(_words(origin.name or ""))))
             return team or self._people.get(("id", origin.user_id or ""), [])
         by_alias = self._people.get(("alias", student.student.casefold()))
-        people = by_alias or self._people.get(("name", _words(origin.name or student.student)), [])
+        people = by_alias or self._people.get(
+            ("name", _name_key(origin.name or student.student)), []
+        )
         return people if len(people) == 1 else []
 
 
-def _words(name: str) -> str:
+def _name_key(name: str) -> str:
     """The same for `Doe, Jane` and `jane_doe`."""
-    return " ".join(sorted(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", name).casefold())))
+    return " ".join(sorted(_words(name)))
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", unicodedata.normalize("NFC", name).casefold())

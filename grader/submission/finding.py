@@ -1,13 +1,14 @@
 """Finds the answers among a student's files, by what the files define and not only by name."""
 
 import io
+import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import PurePosixPath
 
-from grader.course.outline import EXERCISES, names_by_module
+from grader.course.outline import EXERCISES, ROOT, names_by_module
 from grader.submission.notebooks import read_notebook
 from grader.submission.program import exercise_names
 from grader.submission.source import Source, Submission
@@ -16,8 +17,9 @@ from grader.worker.loader import is_provided
 
 MAX_CODE_CHARACTERS = 500_000
 _CODE_SUFFIX = re.compile(r"\.(py|ipynb)(?:\.(?:txt|py|json))?$", re.IGNORECASE)
+_UUID = r"[0-9a-f]{8}-[0-9a-f-]{27}"
 _COPY_SUFFIX = re.compile(
-    r"(?:-[0-9a-f]{8}-[0-9a-f-]{27}|[ _-]{0,3}(?:\(\d+\)|copy\d*)|[ _-]\d+){1,4}$", re.IGNORECASE
+    rf"(?:-{_UUID}|[ _-]{{0,3}}(?:\(\d+\)|copy\d*)|[ _-]\d+){{1,4}}$", re.IGNORECASE
 )
 
 
@@ -32,14 +34,15 @@ def may_hold_answers(path: str) -> bool:
     parts = tuple(path.split("/"))
     name = parts[-1].lower()
     is_code = bool(_CODE_SUFFIX.search(name)) and not name.startswith(("test_", "conftest.", "._"))
-    return is_code and parts[-2:] not in _kit_code()
+    return is_code and _kit_code().isdisjoint([parts[-2:], parts[-3:]])
 
 
 @cache
 def _kit_code() -> set[tuple[str, ...]]:
-    """Folder and name of each, such as `cases/sgd.py`, which could pass for an answer."""
+    """How the path of each ends, as `cases/sgd.py` or `grader/lab/answers.py`."""
     packages = EXERCISES.glob("*/**/__init__.py")
-    return {file.parts[-2:] for each in packages for file in each.parent.glob("*.py")}
+    course = {file.parts[-2:] for each in packages for file in each.parent.glob("*.py")}
+    return course | {file.relative_to(ROOT).parts for file in (ROOT / "grader").rglob("*.py")}
 
 
 def find_answers(files: Iterable[File]) -> Submission:
@@ -66,6 +69,8 @@ def _read(file: File) -> Source:
         source = read_notebook(file.path, text)
     else:
         source = Source(file.path, text)
+    if "\0" in text[:100]:
+        raise ValueError("it is not UTF-8 text")
     if len(source.text) > MAX_CODE_CHARACTERS:
         raise ValueError(f"it has more than {MAX_CODE_CHARACTERS:,} characters of code")
     return source
@@ -106,36 +111,50 @@ def _progress(source: Source, names: list[str]) -> tuple[int, int]:
 
 def _work_in(source: Source, names: list[str]) -> dict[str, str]:
     """The text of each answer in which no stub is left."""
-    work = {}
-    for statement in _statements(source):
-        for name in statement.binds.intersection(names):
-            text = "\n".join(source.lines[statement.first_line - 1 : statement.last_line])
-            if statement.kind != "definition" or not statement.unwritten:
-                work[name] = text
-    return work
+    return {
+        name: _text_of(statement, source)
+        for statement in _statements(source)
+        for name in statement.binds.intersection(names)
+        if not statement.unwritten
+    }
 
 
-def _name_rank(source: Source, module: str) -> tuple[bool, list[int], int]:
+def _text_of(statement: Statement, source: Source) -> str:
+    return "\n".join(source.lines[statement.first_line - 1 : statement.last_line])
+
+
+def _name_rank(source: Source, module: str) -> tuple[bool, bool, list[float], int]:
     path = PurePosixPath(source.name)
     copy = _COPY_SUFFIX.search(_CODE_SUFFIX.sub("", path.name))
-    numbers = [int(digits[:9]) for digits in re.findall(r"\d+", copy[0])] if copy else []
-    return _stem(source) == module, numbers, -len(path.parts)
+    # Canvas turns to UUIDs once it has used up its numbers.
+    parts = re.findall(rf"{_UUID}|\d+", copy[0], re.IGNORECASE) if copy else []
+    numbers = [float(part) if part.isdigit() else math.inf for part in parts]
+    return _stem(source) == module, "-checkpoint." not in path.name, numbers, -len(path.parts)
 
 
 def _add_helpers(submission: Submission, sources: list[Source]) -> None:
-    """Add the student's own modules that the answers import, the nearest of each name."""
+    """Add the student's own modules that the answers name, the nearest of each name."""
     pending = list(submission.modules.values())
-    others = [each for each in sources if each not in pending]
-    while pending and others:
+    while pending:
         user = pending.pop()
         folder = PurePosixPath(user.name).parent
-        imports = " ".join(re.findall(r"^[ \t]*((?:from|import) .*)", user.text, re.MULTILINE))
-        words = set(re.findall(r"\w+", imports))
-        for source in sorted(others, key=lambda each: PurePosixPath(each.name).parent != folder):
-            for name in words - submission.modules.keys():
-                if _stem(source) == name.lower() and not is_provided(name):
-                    submission.modules[name] = source
-                    pending.append(source)
+        importing = [each for each in _statements(user) if "import" in _text_of(each, user)]
+        words = {word.lower(): word for each in importing for word in each.uses}
+        for source in sorted(sources, key=lambda each: _import_rank(each, folder)):
+            name = words.get(_import_name(source)) or words.get(_stem(source))
+            is_taken = name in submission.modules or _stem(source) in names_by_module()
+            if name and not is_taken and not is_provided(name):
+                submission.modules[name] = source
+                pending.append(source)
+
+
+def _import_rank(source: Source, folder: PurePosixPath) -> tuple[bool, bool]:
+    return PurePosixPath(source.name).parent != folder, _import_name(source) != _stem(source)
+
+
+def _import_name(source: Source) -> str:
+    path = PurePosixPath(source.name)
+    return (path.parent.name if path.stem == "__init__" else path.stem).lower()
 
 
 def _stem(source: Source) -> str:

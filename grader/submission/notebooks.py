@@ -1,7 +1,7 @@
 """Reads a notebook as one Python source, with no kernel and no reliance on its metadata."""
 
 import re
-from typing import Any
+from textwrap import dedent
 
 import msgspec
 
@@ -9,10 +9,14 @@ from grader.submission.parsing import UNPARSABLE, quietly_parse
 from grader.submission.source import Source
 
 _PYTHON_CELL_MAGICS = ("time", "timeit", "capture", "prun", "writefile", "file")
+_MAX_PIECES = 20  # of one split cell
 _OPENS_CODE = re.compile(r"^(?:def|class|import|from) ", re.MULTILINE)
 _TIMED = re.compile(r"^([ \t]*)%time[ \t]+", re.MULTILINE)
+_RUN = re.compile(r"^%run[ \t]+(?:\./)?(\w+)(?:\.py|\.ipynb)?[ \t]*$", re.MULTILINE)
 _MAGIC = re.compile(
-    r"^([ \t]*)(?:(?:\w+[ \t]*=[ \t]*)?(?:%%?[A-Za-z]|![^=\n]).*|\?+[\w.]+|[\w.]+\?+[ \t]*)$",
+    r"^([ \t]*)(?:"
+    r"(?:\w+[ \t]*=[ \t]*)?(?:%%?[A-Za-z]\w*(?:[ \t].*)?|![^=\n].*)"
+    r"|\?+[\w.]+|[\w.]+\?+[ \t]*)$",
     re.MULTILINE,
 )
 
@@ -20,7 +24,6 @@ _MAGIC = re.compile(
 class _Cell(msgspec.Struct):
     cell_type: str = "code"
     source: str | list[str] = ""
-    metadata: dict[str, Any] = {}
 
 
 class _Notebook(msgspec.Struct):
@@ -33,14 +36,27 @@ def read_notebook(name: str, text: str) -> Source:
         cells = msgspec.json.decode(text, type=_Notebook).cells
     except RecursionError:
         raise ValueError("it is nested too deeply") from None
-    parts, starts, line = [], [], 1
-    for number, cell in enumerate(cells, start=1):
+    parts: list[str] = []
+    starts, line, opened = [], 1, 0
+    # The last definition counts, so code cells go last: the others may be switched off on purpose.
+    for number, cell in sorted(enumerate(cells, 1), key=lambda each: each[1].cell_type == "code"):
         code = re.sub(r"\r\n?", "\n", "".join(cell.source))
         if cell.cell_type == "code" or _is_retyped_answer(code):
-            parts.append(_without_magics(code))
+            code = _without_magics(code)
+            if not _goes_on(parts[opened:][:_MAX_PIECES], code):
+                code, opened = dedent(code), len(parts)
+            parts.append(code)
             starts.append((line, number))
-            line += parts[-1].count("\n") + 1
+            line += code.count("\n") + 1
     return Source(name, "\n".join(parts), tuple(starts))
+
+
+def _goes_on(pieces: list[str], code: str) -> bool:
+    """Whether a cell is the rest of a split one. IPython ignores any other cell's indentation."""
+    if not re.match(r"\s*^[ \t]+(?!import |from |class )\S", code, re.MULTILINE):
+        return False
+    before = "\n".join(pieces)
+    return 0 < len(pieces) < _MAX_PIECES and (_parses(f"{before}\n{code}") or not _parses(before))
 
 
 def _is_retyped_answer(text: str) -> bool:
@@ -55,7 +71,7 @@ def _without_magics(code: str) -> str:
             return "\n" * code.count("\n")
     elif not (_MAGIC.search(code) and not _parses(code)):
         return code
-    return _MAGIC.sub(r"\1pass", _TIMED.sub(r"\1", code))
+    return _MAGIC.sub(r"\1pass", _RUN.sub(r"from \1 import *", _TIMED.sub(r"\1", code)))
 
 
 def _parses(code: str) -> bool:

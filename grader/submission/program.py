@@ -14,7 +14,7 @@ from functools import cache
 from grader.course.outline import Exercise, all_exercises
 from grader.submission.source import Source
 from grader.submission.statements import Statement, statements_of
-from grader.worker.loader import is_provided
+from grader.worker.loader import is_provided, own_packages
 from grader.worker.protocol import Recipe, Step
 
 
@@ -58,12 +58,14 @@ class Program:
         return self._closure(exercise, with_changers=True)[0]
 
     def earlier_used_by(self, exercise: Exercise) -> list[Exercise]:
-        used = set(self._closure(exercise, with_changers=False)[0])
+        """By name, so that a copy of an earlier answer in this file counts as that answer."""
+        statements = (each.statement for each in self._closure(exercise, with_changers=False)[0])
+        used = {name for each in statements if each.kind != "import" for name in each.binds}
         earlier = []
         for other in all_exercises():
             if other.id == exercise.id:
                 break
-            if used.intersection(self.definitions(other)):
+            if other.name in used:
                 earlier.append(other)
         return earlier
 
@@ -130,7 +132,8 @@ class Program:
             yield f"{source.locate(lines[0])}{more}: no answer needs this code, so it was not run."
 
     def _can_import(self, package: str) -> bool:
-        return is_provided(package) or package in (*self.modules, "exercises", "grader")
+        own = own_packages(source.name for source in self.modules.values())
+        return is_provided(package) or package in (*self.modules, *own, "grader")
 
     def _is_ours(self, placed: Placed) -> bool:
         """Whether this only calls the kit, as a notebook's test cells do."""

@@ -18,7 +18,7 @@ from grader.submission.source import Source
 
 _Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 _Import = ast.Import | ast.ImportFrom
-_LOOKS_NAMES_UP = {"globals", "eval", "exec", "getattr", "vars"}
+_LOOKS_NAMES_UP = {"globals", "eval", "exec", "getattr", "vars", "import_module", "__import__"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,11 @@ def statements_of(source: Source, exercise_names: frozenset[str]) -> tuple[State
 
 def _one_per_name(node: ast.stmt) -> Iterator[ast.stmt]:
     """Split `import a, b`, so that a name that is missing does not take the others with it."""
-    if not isinstance(node, _Import):
+    if isinstance(node, ast.If) and "__name__ ==" in ast.unparse(node.test):
+        # Of the usual main block only the imports are kept, which an answer may rely on.
+        for inner in (*(each for each in node.body if isinstance(each, _Import)), *node.orelse):
+            yield from _one_per_name(inner)
+    elif not isinstance(node, _Import):
         yield node
     elif getattr(node, "module", None) != "__future__":
         for alias in node.names:
@@ -86,6 +90,14 @@ def _compiled(node: ast.stmt, file: str) -> Statement:
             *place,
             binds=frozenset([node.name]),
             uses=uses,
+            stores_into=frozenset(  # as in `@convert.register`
+                name
+                for each in node.decorator_list
+                for part in ast.walk(each)
+                if isinstance(part, ast.Attribute)
+                for name in _plain_names(part)
+            ),
+            passes_on=frozenset().union(*map(_plain_names, node.decorator_list)),
             unwritten=unwritten,
             written=len(functions) - unwritten,
         )
@@ -94,8 +106,6 @@ def _compiled(node: ast.stmt, file: str) -> Statement:
         path = node.names[0].name if isinstance(node, ast.Import) else node.module or ""
         package = None if getattr(node, "level", 0) else path.partition(".")[0]
         return Statement("import", *place, binds=binds, uses=uses, package=package)
-    if isinstance(node, ast.If) and "__name__ ==" in ast.unparse(node.test):
-        return Statement("declaration", *place, binds=frozenset())
     binds, stores_into, passes_on = _effects(node)
     plain = isinstance(getattr(node, "value", None), ast.Constant | ast.Subscript | ast.Name)
     kind: Literal["declaration", "code"] = "declaration" if plain else "code"
@@ -136,6 +146,8 @@ def _effects(statement: ast.stmt) -> tuple[frozenset[str], frozenset[str], froze
                 stores_into |= _plain_names(target)
             case ast.Expr(ast.Call(function)) if getattr(function, "id", None) != "print":
                 passes_on |= _plain_names(node)
+            case ast.Assign(value=ast.Call(ast.Name(name), [], [])):  # as in `ok = set_up()`
+                passes_on.add(name)
     return frozenset(binds), frozenset(stores_into), frozenset(passes_on)
 
 
@@ -148,9 +160,12 @@ def _bound_by(alias: ast.alias) -> str:
 
 
 def _is_stub(function: ast.FunctionDef) -> bool:
-    match function.body:
-        case [ast.Raise(ast.expr() as error)] | [ast.Expr(), ast.Raise(ast.expr() as error)]:
+    body = function.body[1:] if ast.get_docstring(function) is not None else function.body
+    match body:
+        case [ast.Raise(ast.expr() as error)]:
             return "NotImplementedError" in _plain_names(error)
+        case [] | [ast.Pass()] | [ast.Expr(ast.Constant())]:
+            return function.name != "__init__"
     return False
 
 

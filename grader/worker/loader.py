@@ -1,11 +1,13 @@
 """Builds an answer from its statements, one by one, surviving those that fail."""
 
 import builtins
+import importlib
 import marshal
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from types import ModuleType
+from pathlib import PurePath
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
 from grader.worker.no_plots import NO_PLOTS
@@ -17,6 +19,11 @@ PACKAGE = "submission"
 def is_provided(package: str) -> bool:
     """Whether answers may import this. It is the same on every machine, whatever is installed."""
     return package in sys.stdlib_module_names or package in ("numpy", "matplotlib")
+
+
+def own_packages(files: Iterable[str]) -> set[str]:
+    """The names that an import may put before one of the student's modules."""
+    return {"exercises", *(folder for file in files for folder in PurePath(file).parts[:-1])}
 
 
 class Loader:
@@ -31,9 +38,10 @@ class Loader:
         self.failed_steps: dict[int, BaseException] = {}
         self._recipe = recipe
         self._announce = announce
-        self._stand_ins = {(each.module, each.name): Loader(each).load() for each in stand_ins}
+        self._stand_ins = {each.name: Loader(each).load() for each in stand_ins}
         self._builtins = {**vars(builtins), **(overrides or {}), "__import__": self._import}
         self._modules: dict[str, ModuleType] = {}
+        self._packages = own_packages(recipe.files)
         self._package = ModuleType(PACKAGE)
         vars(self._package)["__getattr__"] = self._module_as_attribute
 
@@ -48,6 +56,8 @@ class Loader:
             vars(module).update(__builtins__=self._builtins, __file__=f"{name}.py")
             self._modules[name] = module
             self._run_all(name, self._recipe.steps[name])
+            for exercise, reference in self._stand_ins.items():
+                _undo_patches(vars(module).get(exercise), reference)
         return self._modules[name]
 
     def _run_all(self, module: str, steps: list[Step]) -> None:
@@ -72,7 +82,7 @@ class Loader:
         for name in step.binds:
             if name in defined and not callable(namespace.get(name)):
                 namespace[name] = defined[name]  # scratch code such as `loss = loss(...)`
-            elif reference := self._stand_ins.get((module, name)):
+            elif reference := self._stand_ins.get(name):
                 namespace[name] = _graft(reference, namespace.get(name))
         return step.id not in self.failed_steps
 
@@ -84,16 +94,27 @@ class Loader:
         fromlist: Sequence[str] | None = (),
         level: int = 0,
     ) -> Any:
-        top, _, rest = name.partition(".")
-        if top == "exercises":
-            return self._own_module(rest) if rest and fromlist else self._package
-        if level:
-            return self._own_module(name) if name else self._package
-        if top == "matplotlib":
+        top, last = name.partition(".")[0], name.rpartition(".")[2]
+        if top == "matplotlib" and not level:
             return NO_PLOTS
-        if is_provided(top) or top in ("__main__", PACKAGE):
+        if name == "importlib":
+            return SimpleNamespace(**{**vars(importlib), "import_module": self._import_module})
+        if not level and (is_provided(top) or top in ("__main__", PACKAGE)):
             return builtins.__import__(name, globals, locals, fromlist or (), 0)
-        return self._own_module(name)
+        if not level and top not in self._packages:
+            return self._own_module(name)
+        # The student's modules are one flat package, whatever folders they were in.
+        wanted = set(fromlist or ())
+        names_modules = wanted <= self._recipe.steps.keys() - {last}
+        if last in self._recipe.steps and (not names_modules or (name == top and not wanted)):
+            return self.module(last)
+        return self._package if names_modules or not last else self._own_module(last)
+
+    def _import_module(self, name: str, package: str | None = None) -> ModuleType:
+        top, last = name.partition(".")[0], name.rpartition(".")[2]
+        if top in ("", last, *self._packages) and last in self._recipe.steps:
+            return self.module(last)
+        return importlib.import_module(name, package)
 
     def _own_module(self, name: str) -> ModuleType:
         if name not in self._recipe.steps:
@@ -111,8 +132,10 @@ class Loader:
 
 def _graft(reference: Any, own: Any) -> Any:
     """The reference in place of a student's definition. A class keeps what the student added."""
-    if not all(isinstance(each, type) for each in (reference, own)) or issubclass(own, reference):
+    if not all(isinstance(each, type) for each in (reference, own)):
         return reference
+    if issubclass(own, reference):  # imported from a module where this was done already
+        return own
 
     def initialise(self: Any, *arguments: Any, **keywords: Any) -> None:
         with suppress(Exception):
@@ -123,3 +146,11 @@ def _graft(reference: Any, own: Any) -> Any:
         return type(own.__name__, (reference, own), {"__init__": initialise})
     except TypeError:
         return reference
+
+
+def _undo_patches(grafted: Any, reference: Any) -> None:
+    """As by `Model.predict = predict` below the class, which would bring the mistake back."""
+    if isinstance(grafted, type) and reference in grafted.__bases__:
+        for name in vars(grafted).keys() & vars(reference).keys():
+            if not name.startswith("__"):
+                delattr(grafted, name)

@@ -8,13 +8,19 @@ from typing import Any, Self
 
 
 class Inert:
-    __all__: list[str] = []
+    __all__ = (
+        *("bar", "figure", "grid", "hist", "legend", "plot", "savefig", "scatter", "show"),
+        *("subplot", "subplots", "title", "xlabel", "ylabel"),
+    )
 
     def __init__(self, *shape: int) -> None:
         self._shape = shape or (1,)
 
     def subplots(self, nrows: int = 1, ncols: int = 1, **_: Any) -> tuple["Inert", "Inert"]:
         return Inert(), Inert(*(length for length in (nrows, ncols) if length > 1))
+
+    def hist(self, *_: Any, **__: Any) -> "Inert":
+        return Inert(3)
 
     def flatten(self) -> "Inert":
         return Inert(self._shape[0] * (self._shape[1:] or (1,))[0])

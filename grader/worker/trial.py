@@ -42,6 +42,10 @@ class Printed(io.TextIOBase):
     def __init__(self) -> None:
         self._text = ""
 
+    @property
+    def buffer(self) -> io.BytesIO:
+        return io.BytesIO()
+
     def write(self, text: str) -> int:
         self._text += text[: MAX_PRINTED - len(self._text)]
         return len(text)
@@ -53,7 +57,12 @@ class Printed(io.TextIOBase):
 
     def overrides(self) -> dict[str, Any]:
         """The built-in functions that an answer gets when nobody is at the terminal."""
-        return {"print": self.print, "input": _no_input, "breakpoint": lambda: None}
+        return {
+            "print": self.print,
+            "display": self.print,
+            "input": _no_input,
+            "breakpoint": lambda: None,
+        }
 
     def take(self) -> str:
         text, self._text = self._text, ""

@@ -69,10 +69,17 @@ def test_a_class_of_one_is_that_student(download):
         {"ann/work.zip": zipped({"gradients.py": work(1)})},
         {"ann.zip": zipped({"gradients.py": work(1), "sgd.py": ""})},
         {"ann/src/gradients.py": work(1), "ann/data/iris.csv": ""},
+        {"ann/part1/gradients.py": work(1), "ann/part2/sgd.py": ""},
+        {"ann/sgd-kit/gradients.py": work(1), "ann/sgd-kit-old/sgd.py": ""},
     ],
 )
 def test_the_only_students_own_folders_are_not_students(tmp_path, tree):
     assert marks(read_download(write_folder(tmp_path / "class", tree))) == {"ann": 1}
+
+
+def test_a_folder_named_like_an_assignment_is_seen_through(tmp_path):
+    tree = {"HW3/ann.py": work(1), "HW3/bob.py": work(2)}
+    assert marks(read_download(write_folder(tmp_path / "in", tree))) == {"ann": 1, "bob": 2}
 
 
 @pytest.mark.parametrize("prefix", ["", "exercises/"])

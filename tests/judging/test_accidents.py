@@ -134,6 +134,8 @@ def test_scratch_code_that_an_answer_seems_to_need_is_skipped_if_it_ends_the_wor
         ("import warnings", "warnings.warn('careful'); np.log(np.zeros(1))"),
         ("import matplotlib.pyplot as plt", "plt.plot(y); plt.title('y'); plt.show()"),
         ("", "from matplotlib import pyplot\n_, (a, b, c) = pyplot.subplots(1, 3)\nb.plot(y)"),
+        ("from matplotlib.pyplot import *", "n, bins, bars = hist(y); show(); display(y)"),
+        ("import sys", "sys.stdout.buffer.write(b'x')"),
         ("", "import pandas"),
         ("", "breakpoint()"),
         ("", "open('log.txt', 'a').write('called')"),

@@ -119,6 +119,19 @@ def test_a_helper_in_the_students_base_class_survives_the_swap(instructor):
     assert statuses(instructor.mark(submission(adaline=text), "", ADALINE)) == {"Adaline": "failed"}
 
 
+def test_a_mistake_costs_once_in_a_single_file_too(instructor):
+    wrong = with_answer("fixed_order", edit={"np.arange(m)": "np.arange(m)[::-1]"})
+    edit = {"else np.arange(m)": "else np.concatenate(fixed_order(m, 1, None))"}
+    work = submission(everything=wrong + with_answer("AdalineMiniBatch", edit=edit))
+    chosen = only("fixed_order", "AdalineMiniBatch").exercises
+    assert statuses(instructor.mark(work, "", chosen)) == {"fixed_order": "failed"}
+
+
+def test_a_wrong_method_that_is_added_below_its_class_costs_once(instructor):
+    text = solved("adaline") + "\nAdaline.net_input = lambda self, X: X @ self.w_[1:]\n"
+    assert statuses(instructor.mark(submission(adaline=text), "", ADALINE)) == {"Adaline": "failed"}
+
+
 def test_an_own_mistake_on_top_of_an_earlier_one_gets_its_own_marks_and_diagnosis(instructor):
     own = {"edit": {"self.w_[0] += self.eta * errors.sum()": "pass"}}
     alone = with_answer("AdalineGD", **own)

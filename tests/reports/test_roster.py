@@ -113,6 +113,14 @@ def test_a_moodle_teams_number_is_not_a_participants(roster):
     assert sheet.decode() == MOODLE.format("40", "40", "")
 
 
+def test_teams_whose_names_have_the_same_words_are_told_apart(roster):
+    teams = MOODLE.replace("Red", "Lab 1 Group 2").replace("Blue", "Lab 2 Group 1")
+    handed_in = [record("a", 80, "moodle", "9", "Lab 1 Group 2")]
+    assert roster(teams.format(*BLANKS)).filled_in(handed_in)[0].decode() == teams.format(
+        40, 40, ""
+    )
+
+
 def test_moodle_in_another_language(roster):
     german = (
         "ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,Zuletzt geändert\n"

@@ -36,6 +36,8 @@ def test_a_worked_file_is_found_under_any_name_even_beside_the_stub(name):
         ("gradients.py", "gradients_old.py"),
         ("gradients.py", "backup/gradients.py"),
         ("gradients (1).py", "gradients.py"),
+        ("gradients-0f2b8c1e-0a4d-4e6f-9b7a-5c3d2e1f0a9b.py", "gradients-7.py"),
+        ("hw.py", "hw-checkpoint.py"),
         ("gradients-10.py", "gradients-9.py"),
     ],
 )
@@ -76,7 +78,11 @@ def test_checks_and_hooks_are_ignored():
 
 
 def test_the_kits_own_files_are_never_taken_for_answers():
-    files = {"kit/exercises/symptoms/gradients.py": OTHER, "cases/sgd.py": ""}
+    files = {
+        "kit/exercises/trials/gradients.py": OTHER,
+        "grader/lab/answers.py": OTHER,
+        "cases/sgd.py": "",
+    }
     found = submission(files)
     assert (found.modules, found.flags) == ({}, [])
 
@@ -85,12 +91,13 @@ def test_the_kits_own_files_are_never_taken_for_answers():
     ("name", "data", "cause"),
     [
         ("gradients.py", b"", "is empty"),
-        ("gradients.py", b"\x00\xff\x13junk", "defines none"),
+        ("gradients.py", b"\x00\xff\x13junk", "not UTF-8"),
+        ("gradients.py", b"hello", "defines none"),
         ("gradients.ipynb", b"{ not JSON", "could not be read"),
         ("gradients.ipynb", b"", "it is empty"),
         ("gradients.py", b"#" * 600_000, "more than 500,000"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_an_unusable_file_is_flagged_with_the_cause(name, data, cause):
     [flag] = submission({name: data}).flags

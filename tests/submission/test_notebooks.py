@@ -38,10 +38,13 @@ def mark(marker, cells, name="adaline.ipynb"):
         [["code", f"%load_ext autoreload\n{text}\n%timeit 1"] for _, text in CELLS],
         [*CELLS, ["code", "%%bash\nfor f in *; do echo $f; done"], ["code", "pip install numpy"]],
         [*CELLS[:2], ["code", "print((1, 2"], *CELLS[2:], ["code", "while True: pass"]],
+        [*CELLS, ["raw", "def standardize(X, reference=None):\n    return X"]],
+        [CELLS[1], ["code", " print(1)"], ["code", "    import numpy as np"], *CELLS[2:]],
     ],
     ids=[
         *("plain", "copied", "stubs before", "stubs after", "moved", "split", "retyped", "quoted"),
         *("magics", "cell magic", "magics in answers", "other languages", "scratch"),
+        *("switched off", "indented"),
     ],
 )
 def test_the_answers_are_found_whatever_was_done_to_the_cells(student, cells):
@@ -49,7 +52,7 @@ def test_the_answers_are_found_whatever_was_done_to_the_cells(student, cells):
 
 
 def test_an_operator_at_the_start_of_a_line_is_not_a_magic(student):
-    code = "def standardize(X, reference=None):\n    return (7\n        %len(X)) + nothing"
+    code = "%ls\ndef standardize(X, reference=None):\n    return (7\n        %len(X)) + nothing"
     failure = result_of(mark(student, [["code", code]]), "standardize").first_failed.failure
     assert failure.problem.startswith("NameError")
 

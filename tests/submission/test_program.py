@@ -41,6 +41,14 @@ def load(text, files=None):
         "def squared_loss(x=LATER): return x\nLATER = 7",
         "def squared_loss(): return 7\n'''\ndef squared_loss(): return 1\n'''\ndef other(:",
         "def squared_loss():\n  return sum([\n3,\n4])\ndef other(:",
+        "def squared_loss(): return 7\ndef squared_loss(): pass",
+        "def set_up():\n  global T\n  T = 7\nok = set_up()\ndef squared_loss(): return T",
+        "T = []\ndef keep(f): T.append(f)\n@keep\ndef f(): return 7\n"
+        "def squared_loss(): return T[0]()",
+        "import functools\n@functools.singledispatch\ndef f(x): return 0\n@f.register(int)\n"
+        "def _(x): return 7\ndef squared_loss(): return f(1)",
+        "if __name__ == '__main__':\n  import math\ndef squared_loss(): return math.sqrt(49)",
+        "if __name__ == '__main__':\n  T = 1\nelse:\n  T = 7\ndef squared_loss(): return T",
         "def other():\n  pass\n def squared_loss(): return 7",
     ],
 )
@@ -52,6 +60,25 @@ def test_the_students_own_helper_module_is_found_but_not_a_fake_numpy():
     files = {"my_utils.py": "SEVEN = 7", "numpy.py": "abs = None"}
     text = "import numpy\nfrom my_utils import SEVEN\ndef squared_loss(): return numpy.abs(-SEVEN)"
     assert load(text, files)() == 7
+
+
+@pytest.mark.parametrize(
+    ("file", "imports"),
+    [
+        ("helpers_2.py", "from helpers_2 import SEVEN"),
+        ("helpers (1).py", "from helpers import SEVEN"),
+        ("Helpers.py", "from Helpers import *"),
+        ("helpers.py", "from . import (\n  helpers,\n)\nSEVEN = helpers.SEVEN"),
+        ("helpers.py", "import importlib\nSEVEN = importlib.import_module('helpers').SEVEN"),
+        ("utils/__init__.py", "from utils import SEVEN"),
+        ("utils/__init__.py", "import utils\nSEVEN = utils.SEVEN"),
+        ("utils/maths.py", "from utils.maths import SEVEN"),
+        ("utils/maths.py", "from utils import maths\nSEVEN = maths.SEVEN"),
+        ("utils/maths.py", "import utils.maths\nSEVEN = utils.maths.SEVEN"),
+    ],
+)
+def test_a_helper_is_found_however_it_is_imported(file, imports):
+    assert load(f"{imports}\ndef squared_loss(): return SEVEN", {file: "SEVEN = 7"})() == 7
 
 
 @pytest.mark.parametrize("exercise", only("gradients", "adaline").exercises, ids=lambda e: e.name)
