@@ -7,6 +7,8 @@ In every exercise of this module:
 
 - The arrays hold floats or integers. Never truncate a result to integers.
 - The arguments hold their original values when you return.
+- Nothing is kept from one call to the next, and each result is a new one.
+- Small is not zero: do not round a residual or a slope, or snap it to 0.
 - Return an array, list or tuple of the stated shape. (n, 1) is not (n,), and
   an array of shape (1,) is not a number.
 """

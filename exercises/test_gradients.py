@@ -5,7 +5,7 @@ import numpy as np
 from exercises.cases import gradients as cases
 from exercises.checking.comparing import assert_close, assert_shape, assert_unchanged
 from exercises.trials.gradients import on_a_cubic, on_data, on_every_batch, on_one_batch
-from grader.course.checks import Case, Exercise, check
+from grader.course.checks import Case, Exercise, Mismatch, check
 from grader.worker.plain import Seen
 
 POSITION = 1
@@ -13,6 +13,16 @@ POSITION = 1
 
 def half_mean_square(residuals: np.ndarray) -> np.ndarray:
     return (residuals**2).sum(axis=0) / (2 * len(residuals))
+
+
+def _assert_calls_are_apart(seen: Seen) -> None:
+    for when, (found, usual) in seen.pairs.items():
+        # A result of the wrong form is for the other checks to object to.
+        if isinstance(usual, str) or usual.dtype.kind != "f":
+            continue
+        if np.shape(found) != usual.shape or not np.allclose(found, usual, equal_nan=True):
+            problem = f"A result changes if {when}."
+            raise Mismatch(problem, what="later result", expected=usual, actual=found)
 
 
 SQUARED_LOSS = Exercise(
@@ -68,8 +78,9 @@ def test_gradient_of_one_point(case: Case, seen: Seen) -> None:
 
 @check(SQUARED_LOSS, SQUARED_LOSS_GRADIENT, cases=cases.LINEAR_DATA, trial=on_data, side=True)
 def test_linear_data_is_left_alone(case: Case, seen: Seen) -> None:
-    """The arguments keep their values."""
+    """The arguments keep their values, and no call affects another."""
     assert_unchanged(case, seen.changed)
+    _assert_calls_are_apart(seen)
 
 
 NUMERICAL_GRADIENT = Exercise(
@@ -206,5 +217,6 @@ def test_toy_gradient_of_one_point(case: Case, seen: Seen) -> None:
 
 @check(TOY_NET_LOSS, TOY_NET_GRADIENT, cases=cases.TOY_DATA, trial=on_data, side=True)
 def test_toy_data_is_left_alone(case: Case, seen: Seen) -> None:
-    """The arguments keep their values."""
+    """The arguments keep their values, and no call affects another."""
     assert_unchanged(case, seen.changed)
+    _assert_calls_are_apart(seen)

@@ -40,18 +40,33 @@ def perfect_fits(draw: st.DrawFn) -> Case:
     return case
 
 
+@st.composite
+def near_fits(draw: st.DrawFn) -> Case:
+    """The residuals are a millionth of the targets. All is in powers of 2, so nothing rounds."""
+    theta, X, misses = _data(draw, 4, 2, 2, INTEGERS)
+    theta, X, residuals = theta + 4096.0, abs(X) * 1.0, misses / 128
+    return Case(theta=theta, X=X, y=X @ theta - residuals, known=Case(residuals=residuals, unit=1))
+
+
+def _called_again(case: Case) -> Case:
+    return Case(**vars(case), called_again=True)
+
+
 ONE_POINT = st.tuples(st.just(1), st.integers(1, 3))
 LINEAR_POINTS = Cases(linear(ONE_POINT), count=4)
 LINEAR_DATA = Cases(
     linear(shapes()),
+    linear(shapes()).map(_called_again),
     linear(shapes(), INTEGERS),
     *(linear(shapes(), kinds) for kinds in MIXED),
     linear(st.sampled_from([(2, 2), (3, 3)])),
     linear(st.tuples(st.integers(2, 5), st.just(1))),
     linear(st.sampled_from([(37, 5), (131, 2)])),
+    linear(st.just((300, 2))),
     linear(shapes(), unit=1e-6),
     linear(shapes(), unit=1e4),
     perfect_fits(),
+    near_fits(),
     count=2,
 )
 
@@ -62,7 +77,8 @@ def toy(
     sizes: tuple[int, int],
     kinds: Kinds = FLOATS,
     unit: float = 1,
-    inner_weight: float | None = None,
+    zero_weight: int | None = None,
+    zero_point: bool = False,
 ) -> Case:
     theta, X, y = _data(draw, draw(st.integers(*sizes)), 1, 2, kinds)
     if kinds[:2] == (int, int):
@@ -70,8 +86,10 @@ def toy(
         X[0] = 1
     if unit != 1:
         theta, y = theta * [1, unit], y * unit
-    if inner_weight is not None:
-        theta[0] = inner_weight
+    if zero_weight is not None:
+        theta[zero_weight] = 0
+    if zero_point:
+        X[-1] = 0
     # Nudged by a tiny imaginary step, a function shows its slope in its imaginary part.
     inner, outer = theta[:, None] + 1e-30j * np.eye(2)
     misses = outer * np.tanh(inner * X) - y[:, None]
@@ -82,13 +100,15 @@ def toy(
 TOY_POINTS = Cases(toy((1, 1)), count=4)
 TOY_DATA = Cases(
     toy((2, 2)),
-    toy((3, 6)),
+    toy((3, 6)).map(_called_again),
     toy((3, 6), INTEGERS),
     *(toy((3, 6), kinds) for kinds in MIXED),
-    toy((40, 140)),
+    toy((260, 300)),
     toy((3, 6), unit=1e-6),
     toy((3, 6), unit=1e4),
-    toy((3, 6), inner_weight=0),
+    toy((3, 6), zero_weight=0),
+    toy((3, 6), zero_weight=1),
+    toy((3, 6), zero_point=True),
     count=2,
 )
 
@@ -100,9 +120,13 @@ def cubics(
     kind: type,
     steps: list[float | str],
     steep: bool = False,
+    centre: int = 0,
+    unit: float = 1,
+    c: float = 0,
 ) -> Case:
     n = draw(st.integers(*sizes))
     theta, a, b = draw(arrays(n, kind)), draw(arrays(n)), draw(arrays(n))
+    theta, a, b = theta + centre, a * unit, b * unit**0.5
     if steep:  # so steep that the result at 0 tells which step was used
         theta, a = theta * 0, a * 1e12
     step = draw(st.sampled_from(steps))
@@ -113,9 +137,11 @@ def cubics(
         derivative=3 * a * theta**2 + 2 * (b @ theta) * b,
         curvature=6 * a * theta + 2 * b**2,
         # The rounding error of f is divided by h, so a small step allows a larger error.
-        scale=(abs(a) @ reach**3 + (abs(b) @ reach) ** 2) * max(1, 1e-5 / h) + 1,
+        scale=(abs(a) @ reach**3 + (abs(b) @ reach) ** 2) * max(1, 1e-5 / h) + c * 1e-5 / h + unit,
     )
-    return Case(f="a . theta^3 + (b . theta)^2", a=a, b=b, theta=theta, h=step, known=known)
+    return Case(
+        f="a . theta^3 + (b . theta)^2 + c", a=a, b=b, c=c, theta=theta, h=step, known=known
+    )
 
 
 CUBICS_OF_ONE_VARIABLE = Cases(cubics((1, 1), float, [0.5, 0.25, 0.1]), count=4)
@@ -125,6 +151,9 @@ CUBICS = Cases(
     cubics((2, 5), float, [2, 3.0]),
     cubics((2, 3), float, ["default", 1e-3]),
     cubics((2, 2), float, ["default"], steep=True),
+    cubics((2, 2), float, [3.0], centre=1000),
+    cubics((2, 2), float, [0.5], unit=1e-12),
+    cubics((2, 2), float, [0.25], c=1e11),
     count=3,
 )
 
@@ -158,6 +187,11 @@ def repeats_as_long_as_the_data(draw: st.DrawFn) -> Case:
     return case
 
 
+def _like_a_run(*batch: int) -> st.SearchStrategy[Case]:
+    """The batch's ends are those of a run of consecutive rows, and its middle is not."""
+    return quartic(st.just((5, 2))).map(lambda case: Case(**vars(case), batch=list(batch)))
+
+
 def _as_array(case: Case) -> Case:
     case.batch = np.array(case.batch)
     return case
@@ -176,6 +210,8 @@ BATCHES = Cases(
     batches(quartic(ROOMY, INTEGERS), (2, 3), repeat=True).map(_as_array),
     batches(quartic(st.sampled_from([(1, 1), (2, 1), (2, 3)])), (2, 2), repeat=True),
     repeats_as_long_as_the_data(),
+    _like_a_run(1, 4, 3),
+    _like_a_run(0, 2, 2),
     count=2,
 )
 WHOLE_BATCHES = Cases(batches(quartic(shapes()), (9, 9)), count=3)

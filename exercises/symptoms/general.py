@@ -77,7 +77,7 @@ def constant_factor(failures: Attempts, passes: Attempts) -> bool:
     largest = max(failures, key=lambda failure: np.abs(failure.expected).max())
     factor = np.vdot(largest.actual, largest.expected) / np.vdot(largest.expected, largest.expected)
     varied = len({np.abs(failure.expected).max() for failure in failures}) >= 4
-    is_off = abs(factor) > 1e-9 and abs(factor - 1) > 1e-4
+    is_off = abs(factor) > 1e-9 and abs(factor - 1) > 1e-2
     return varied and is_off and all(is_times(each, factor) for each in failures)
 
 

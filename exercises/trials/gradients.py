@@ -12,13 +12,31 @@ from grader.worker.plain import Case, Seen, snapshot
 def on_data(answer: Any, case: Case) -> Seen:
     arguments = Watched(theta=case.theta, X=case.X, y=case.y)
     result = answer(case.theta, case.X, case.y)
-    return Seen(result=snapshot(result), changed=arguments.changed())
+    seen = Seen(result=snapshot(result), changed=arguments.changed())
+    seen.pairs = _calls_in_a_row(answer, case) if hasattr(case, "called_again") else {}
+    return seen
+
+
+def _calls_in_a_row(answer: Any, case: Case) -> dict[str, list[np.ndarray | str]]:
+    """Pairs of results that are equal unless something lasts from one call to the next."""
+    arrays = _copies(case)
+    first = answer(*arrays)
+    as_returned = snapshot(first)
+    for array in arrays:
+        array += 0.5
+    doubles = [array.copy() for array in arrays]
+    edited = snapshot(answer(*arrays))
+    fresh = snapshot(answer(*doubles))
+    return {
+        "the function is called again": [snapshot(first), as_returned],
+        "the same arrays were handed in before, with other values": [edited, fresh],
+    }
 
 
 def on_a_cubic(answer: Any, case: Case) -> Seen:
     def f(theta: np.ndarray) -> float:
         theta = np.asarray(theta)
-        return float(case.a @ theta**3 + (case.b @ theta) ** 2)
+        return float(case.a @ theta**3 + (case.b @ theta) ** 2 + case.c)
 
     arguments = Watched(theta=case.theta)
     result = answer(f, case.theta) if case.h == "default" else answer(f, case.theta, h=case.h)

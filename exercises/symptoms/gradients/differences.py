@@ -65,7 +65,11 @@ def other_step(failures: Attempts, passes: Attempts) -> bool:
         relative = (known.h * np.maximum(1, abs(failure.case.theta)),)
         return any(_differences(failure, known.derivative + h**2 * a) for h in steps + relative)
 
-    return every(failures, has_a_step) and _beyond_rounding(failures)
+    # Beside a large constant, a smaller step gives mere noise.
+    failures = [each for each in failures if not each.case.c]
+    # Zeros fit a step of 0, but have many other causes.
+    has_slopes = any(np.any(each.actual) for each in failures)
+    return has_slopes and every(failures, has_a_step) and _beyond_rounding(failures)
 
 
 @pattern(

@@ -22,6 +22,15 @@ GRADIENTS = ("squared_loss_gradient", "toy_net_gradient")
 MEANS = LOSSES + GRADIENTS
 
 
+@pattern(
+    "Something lasts from one call to the next, such as a cache or an array that is filled again. "
+    "Work out each result from the arguments alone, as a new array.",
+    *MEANS,
+)
+def calls_not_apart(failures: Attempts, passes: Attempts) -> bool:
+    return any(each.what == "later result" for each in failures)
+
+
 @wrong_value("The result is m times too large: it is summed over the points, not averaged.", *MEANS)
 def summed(failure: Attempt) -> bool:
     return is_times(failure, n_points(failure))
