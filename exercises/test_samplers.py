@@ -27,6 +27,7 @@ FIXED_ORDER = Exercise(
 def test_points_come_in_order(case: Case, seen: Seen) -> None:
     """The points come in the order 0, 1, ..., m - 1, in runs of batch_size."""
     _assert_in_order(case, seen)
+    _assert_batches_last(seen)
 
 
 @check(FIXED_ORDER, cases=cases.SHORT_RUNS, trial=many_epochs, weight=4)
@@ -40,6 +41,12 @@ def test_generator_is_ignored(case: Case, seen: Seen) -> None:
     """Nothing is drawn from rng."""
     if seen.drew:
         raise Mismatch("The generator's state has changed.", what="drew")
+
+
+def _assert_batches_last(seen: Seen) -> None:
+    if seen.reuses:
+        problem = "A list or array that was handed out is used again, for a later batch or call."
+        raise Mismatch(problem, what="reused")
 
 
 def _assert_in_order(case: Case, seen: Seen) -> None:
@@ -84,12 +91,14 @@ def test_every_point_is_used_once(case: Case, seen: Seen) -> None:
     for epoch in epochs[(np.sort(epochs) != np.arange(case.m)).any(axis=1)]:
         problem = f"Points repeat, and others are missing, in {in_batches(case, epoch)}."
         raise Mismatch(problem, what="repeat")
+    _assert_batches_last(seen)
 
 
 @check(WITH_REPLACEMENT, cases=cases.REPLACED_SIZES, trial=many_epochs, weight=2, side=True)
 def test_every_batch_is_full(case: Case, seen: Seen) -> None:
     """An epoch is ceil(m / batch_size) batches, each of batch_size points from 0 to m - 1."""
     read_epochs(case, seen)
+    _assert_batches_last(seen)
 
 
 @check(WITHOUT_REPLACEMENT, cases=cases.DISTINCT_SIZES, trial=many_epochs, weight=2, side=True)
@@ -98,6 +107,7 @@ def test_no_point_repeats_in_a_batch(case: Case, seen: Seen) -> None:
     batches = read_epochs(case, seen).reshape(-1, case.known.sizes[0])
     for batch in batches[(np.diff(np.sort(batches)) == 0).any(axis=1)]:
         raise Mismatch(f"A point repeats in the batch {batch.tolist()}.", what="repeat")
+    _assert_batches_last(seen)
 
 
 RANDOM = (SHUFFLED_EPOCH, WITH_REPLACEMENT, WITHOUT_REPLACEMENT)

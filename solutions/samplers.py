@@ -8,6 +8,8 @@ For every sampler of this module:
 - m and batch_size are at least 1. batch_size need not divide m, and may exceed it.
 - The epoch may be any iterable (a list, a generator, a 2-D array), and a batch a
   list, a range or an integer array. Nothing is kept from one call to the next.
+- A batch never changes once it is handed out, so that `list(epoch)` is right:
+  do not refill one list or array, neither for the next batch nor in a later call.
 - All randomness comes from `rng`, a `numpy.random.Generator`, so that equally
   seeded generators give equal epochs. Do not make or seed a generator, and do
   not use `np.random.something` or the `random` module.

@@ -49,23 +49,26 @@ EDGES = [
     (8, 3),
     (1030, 257),
 ]
+HUGE = (33_000, 11_000)  # past the range of 16-bit integers
+SPARSE = (1000, 19)  # repeats in a batch are rare enough to be overlooked
 DIVIDING = st.tuples(st.integers(4, 6), st.integers(2, 3)).map(lambda k: (k[0] * k[1], k[0]))
 UNEVEN = st.tuples(st.sampled_from([11, 13, 17, 19, 23]), st.integers(4, 9))
 
 
 def _at_the_edges(way: str, edges: list[tuple[int, int]], *drawn: st.SearchStrategy) -> Cases:
     def run(size: tuple[int, int], seed: int = 0) -> Case:
-        return _run(way, *size, epochs=2 if size[0] > 30 else 4, seed=seed)
+        case = _run(way, *size, epochs=1 if size == HUGE else 2 if size[0] > 30 else 4, seed=seed)
+        return Case(**vars(case), called_again=True) if size == (6, 2) else case
 
     fixed = (st.builds(run, st.just(edge)) for edge in edges)
     return Cases(*fixed, *(st.builds(run, sizes, seeds()) for sizes in drawn), count=1)
 
 
-FULL_RUNS = _at_the_edges(PER_EPOCH, [e for e in EDGES if e[0] % e[1] == 0], DIVIDING)
+FULL_RUNS = _at_the_edges(PER_EPOCH, [e for e in (*EDGES, HUGE) if e[0] % e[1] == 0], DIVIDING)
 SHORT_RUNS = _at_the_edges(PER_EPOCH, [e for e in EDGES if e[0] % e[1]], UNEVEN)
-SHUFFLED_SIZES, REPLACED_SIZES, DISTINCT_SIZES = (
-    _at_the_edges(way, EDGES, DIVIDING, UNEVEN) for way in (PER_EPOCH, FREELY, PER_BATCH)
-)
+SHUFFLED_SIZES = _at_the_edges(PER_EPOCH, EDGES, DIVIDING, UNEVEN)
+REPLACED_SIZES = _at_the_edges(FREELY, EDGES, DIVIDING, UNEVEN)
+DISTINCT_SIZES = _at_the_edges(PER_BATCH, [*EDGES, SPARSE], DIVIDING, UNEVEN)
 
 
 # Where batch_size divides m, the batches of all samplers have the same sizes.
@@ -161,6 +164,7 @@ REPLACED = Cases(
     _few_points(FREELY, 3, 1, epochs=300),
     _few_points(FREELY, 3, 2, epochs=650),
     _many_points(FREELY, 40, 10, epochs=80),
+    _many_points(FREELY, 160, 40, epochs=10),
     _many_points(FREELY, 600, 200, epochs=2),
     count=1,
 )
@@ -169,6 +173,7 @@ DISTINCT = Cases(
     _few_points(PER_BATCH, 4, 2, epochs=400),
     _few_points(PER_BATCH, 4, 3, epochs=250),
     _many_points(PER_BATCH, 40, 10, epochs=160),
+    _many_points(PER_BATCH, 64, 2, epochs=12),
     _many_points(PER_BATCH, 600, 200, epochs=2),
     count=1,
 )

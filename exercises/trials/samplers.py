@@ -1,14 +1,15 @@
 """How the answers of samplers.py are called."""
 
 from collections.abc import Iterable
-from itertools import islice
+from itertools import islice, product
 from typing import Any
 
 import numpy as np
 
+from exercises.trials.watching import overlap
 from grader.worker.plain import Case, Seen, snapshot
 
-MOST_POINTS = 60_000  # twice what any case asks for
+MOST_POINTS = 60_000  # well above what any case asks for
 
 
 def many_epochs(answer: Any, case: Case) -> Seen:
@@ -28,7 +29,6 @@ def many_epochs(answer: Any, case: Case) -> Seen:
         if type(epoch) is not list and not np.iterable(epoch):
             odd = f"The epoch is {_in_words(epoch)}"
             break
-        # Each batch is copied as it arrives, since a generator may fill one array again and again.
         for batch in islice(epoch, most_batches):
             if type(batch) is np.ndarray and batch.ndim == 1:
                 points += batch.tolist()
@@ -38,6 +38,8 @@ def many_epochs(answer: Any, case: Case) -> Seen:
                 odd = f"A batch is {_in_words(batch)}"
                 break
             sizes.append(len(batch))
+            if len(points) > MOST_POINTS:
+                break
         lengths.append(len(sizes) - before)
         if odd or len(points) > MOST_POINTS:
             break
@@ -47,7 +49,20 @@ def many_epochs(answer: Any, case: Case) -> Seen:
         sizes=np.array(sizes, dtype=int),
         lengths=np.array(lengths),
         drew=rng.bit_generator.state != state,
+        reuses=hasattr(case, "called_again") and not odd and _reuses_batches(answer, case),
     )
+
+
+def _reuses_batches(answer: Any, case: Case) -> bool:
+    """Whether a batch changes once it is handed out, or two calls hand out the same storage."""
+    rng, calls, handed = np.random.default_rng(case.seed), [], []
+    for _ in range(2):
+        epoch = answer(case.m, case.batch_size, rng)
+        batches = [(batch, snapshot(batch)) for batch in islice(epoch, case.m)]
+        calls.append([epoch, *(batch for batch, _ in batches)])
+        handed += batches
+    changed = any(not np.array_equal(snapshot(batch), copy) for batch, copy in handed)
+    return changed or any(overlap(*pair) for pair in product(*calls))
 
 
 def with_equal_seeds(answer: Any, case: Case) -> Seen:

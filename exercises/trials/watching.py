@@ -1,4 +1,4 @@
-"""Notices when an answer changes its arguments."""
+"""Notices when an answer changes its arguments, or hands out one array twice."""
 
 from typing import Any
 
@@ -20,6 +20,13 @@ class Watched:
             for name, (now, before) in self._arguments.items()
             if not _same(now, before)
         }
+
+
+def overlap(one: Any, other: Any) -> bool:
+    """Whether writing into one of the two would change the other."""
+    if isinstance(one, np.ndarray) and isinstance(other, np.ndarray):
+        return (one.flags.writeable or other.flags.writeable) and np.shares_memory(one, other)
+    return isinstance(one, list) and one is other
 
 
 def _same(value: Any, before: np.ndarray) -> bool:

@@ -75,7 +75,7 @@ def too_short(failure: Attempt) -> bool:
         short = raised(failure, "ValueError", "broadcast") and min(highest) < failure.case.m - 1
         return short or _is_awkward(failure)
     if len(failure.actual) == failure.case.m:  # the one count of a batch of zeros was broadcast
-        return [0] in failure.case.batches
+        return [0] in failure.case.batches and (failure.actual >= failure.expected).all()
     return np.array_equal(failure.actual, np.trim_zeros(failure.expected, "b"))
 
 

@@ -19,6 +19,15 @@ def _odd(failure: Attempt, *phrases: str) -> bool:
     return failure.what == "form" and any(phrase in failure.seen.odd for phrase in phrases)
 
 
+@pattern(
+    "One list or array serves several batches or calls, so a change to one changes the others, as "
+    "`list(epoch)` or a second call shows. Make new ones, and keep nothing between calls.",
+    *SAMPLERS,
+)
+def batches_reused(failures: Attempts, passes: Attempts) -> bool:
+    return any(each.what == "reused" for each in failures)
+
+
 @symptom(
     "None stands where the points should be. rng.shuffle changes its argument in place and returns "
     "None, and so do list.append and a function without `return`.",

@@ -11,6 +11,7 @@ from exercises.symptoms.samplers.common import (
     epochs_of,
     repeats_inside_a_batch,
 )
+from exercises.trials.samplers import MOST_POINTS
 from grader.course.symptoms import Attempt, Attempts, Law, kind, pattern, symptom
 
 
@@ -137,7 +138,7 @@ def size_is_m(found: list[int], expected: list[int], m: int, batch_size: int) ->
     *SAMPLERS,
 )
 def never_stops(found: list[int], expected: list[int], m: int, batch_size: int) -> Any:
-    return len(found) > m + batch_size
+    return len(found) > m + batch_size or sum(found) > MOST_POINTS
 
 
 @_sizing("The last batch is missing. Check where the loop stops.", *SAMPLERS)
