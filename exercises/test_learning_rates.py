@@ -213,7 +213,7 @@ def test_eps_of_adam(case: Case, seen: Seen) -> None:
 
 @check(ADAM, cases=cases.ADAM_DEFAULTS, trial=on_a_run, weight=2)
 def test_adam_with_the_defaults(case: Case, seen: Seen) -> None:
-    """With the default betas, the rule holds for integers and over hundreds of calls."""
+    """With the default betas, the rule holds for integers and over a thousand calls."""
     assert_steps(case, seen, ROUGHLY)
 
 

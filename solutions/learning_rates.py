@@ -146,6 +146,7 @@ class Adam:
         s_hat = s / (1 - beta2^t)
         step = rate * u_hat / (sqrt(s_hat) + eps)
 
+    Every call counts, also one with a gradient of zero, and the corrections never end.
     u and s are kept uncorrected. Some libraries put eps inside the root, or add it
     to sqrt(s) before correcting. Here it is added to sqrt(s_hat).
 

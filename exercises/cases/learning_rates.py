@@ -31,6 +31,7 @@ def runs(
     factors: Sequence[float] = FRACTIONS,
     unit: Any = 1,
     zeros: bool = False,
+    starts_at_zero: bool = False,
     starts_whole: bool = False,
     **choices: Any,
 ) -> Case:
@@ -43,6 +44,8 @@ def runs(
     gradients = SIZES[places] * draw(arrays(n, values=factors)) * unit
     if zeros:  # one coordinate starts late, and one call has no gradient at all
         gradients[0, 0] = gradients[2] = 0
+    if starts_at_zero:
+        gradients[0] = 0
     known = Case(defaults=defaults or {}, **{**(defaults or {}), **settings})
     case = Case(settings=settings, gradients=gradients, epochs=list(epochs), known=known)
     if starts_whole:
@@ -178,16 +181,17 @@ def _where_eps_matters(rule: Any, **betas: Any) -> Cases:
         rule([0] * 3, eps=0, unit=1e-9, **betas),
         rule([0] * 3, n=3, unit=np.array([1e-8, 1e-13, 1e5]), **betas),
         rule([0] * 4, zeros=True, **betas),
+        rule([0] * 3, starts_at_zero=True, **betas),
         count=1,
     )
 
 
-def _with_defaults(rule: Any) -> Cases:
+def _with_defaults(rule: Any, most_calls: int = 300) -> Cases:
     return Cases(
         rule([0] * 5, n=1),
         rule([0] * 3, n=5, factors=WHOLE, rate=[1, 3]),
         rule([0] * 3, starts_whole=True, **FIXED),
-        rule([0] * 300, **FIXED),
+        rule([0] * most_calls, **FIXED),
         count=1,
     )
 
@@ -217,7 +221,7 @@ ADAM_RUNS = Cases(
 ADAM_SETTLED = Cases(adam([0] * 40, beta1=0.3, beta2=0.6, **FIXED), count=1)
 ADAM_ACROSS_EPOCHS = _across_epochs(adam, **BETAS)
 ADAM_EPS = _where_eps_matters(adam, **BETAS)
-ADAM_DEFAULTS = _with_defaults(adam)
+ADAM_DEFAULTS = _with_defaults(adam, most_calls=1010)
 
 # These set nothing but the rate, so they suit every rule. A rate of 1 tempts one to return the
 # gradient itself.

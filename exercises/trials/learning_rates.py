@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from exercises.trials.watching import Watched
+from exercises.trials.watching import Watched, overlap
 from grader.worker.plain import Case, Seen, snapshot
 
 
@@ -16,7 +16,7 @@ def on_a_run(answer: Any, case: Case) -> Seen:
 
 
 def _held_by_class(answer: Any) -> int:
-    return sum(len(value) for value in vars(answer).values() if isinstance(value, list))
+    return sum(len(value) for value in vars(answer).values() if isinstance(value, list | dict))
 
 
 def undisturbed_and_disturbed(answer: Any, case: Case) -> Seen:
@@ -30,8 +30,8 @@ def undisturbed_and_disturbed(answer: Any, case: Case) -> Seen:
     return Seen(
         steps=_packed(steps, case),
         changed=gradients.changed(),
-        is_gradient=any(_overlap(step, gradient) for step in returned for gradient, _ in calls),
-        is_reused=any(_overlap(a, b) for i, a in enumerate(returned) for b in returned[:i]),
+        is_gradient=any(overlap(step, gradient) for step in returned for gradient, _ in calls),
+        is_reused=any(overlap(a, b) for i, a in enumerate(returned) for b in returned[:i]),
         overwritten=_packed(_overwriting_each_step(answer, case), case),
         gradients_overwritten=_packed(_overwriting_each_gradient(answer, case), case),
         beside_another=_packed(_beside_another(answer, case), case),
@@ -72,12 +72,6 @@ def _calls(case: Case) -> list[tuple[np.ndarray, int]]:
     if hasattr(case, "first_gradient"):
         gradients[0] = gradients[0].astype(int)
     return list(zip(gradients, case.epochs, strict=True))
-
-
-def _overlap(one: Any, other: Any) -> bool:
-    if isinstance(one, np.ndarray) and isinstance(other, np.ndarray):
-        return np.shares_memory(one, other)
-    return isinstance(one, list) and one is other
 
 
 def _packed(steps: list[np.ndarray | str], case: Case) -> np.ndarray | list[np.ndarray | str]:

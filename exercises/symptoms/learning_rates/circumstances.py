@@ -48,6 +48,20 @@ def clipped(failures: Attempts, passes: Attempts) -> bool:
 
 
 @pattern(
+    "The step is 0 where the gradient is tiny, as if a tolerance or rounding took it for zero. The "
+    "formula holds for gradients of any size.",
+    *ADAPTIVE,
+)
+def tiny_taken_as_zero(failures: Attempts, passes: Attempts) -> bool:
+    def is_dropped(each: Attempt) -> bool:
+        wrong = wrong_entries(each)
+        sizes = abs(each.case.gradients[wrong])
+        return ((sizes > 0) & (sizes < 1e-6)).all() and not each.seen.steps[wrong].any()
+
+    return all(map(is_dropped, failures)) and any(wrong_entries(each).any() for each in failures)
+
+
+@pattern(
     "A gradient of zero is treated specially. It is a call like any other: the state is updated, "
     "and the formula gives the step.",
     *ADAPTIVE,
