@@ -35,7 +35,7 @@ def gradient_descent(
     """Return the path of `n_iterations` updates, shape (n_iterations + 1, n).
 
     Each update subtracts learning_rate * gradient(theta, X, y) from theta, with
-    the gradient taken on all rows at the current theta.
+    the gradient taken on all rows at the current theta. The rate may be 0.
 
     >>> def pull_to_zero(theta, X, y):
     ...     return theta

@@ -85,6 +85,7 @@ INTEGER_DESCENTS = Cases(
 )
 EXTREME_DESCENTS = Cases(
     descents((3, 2), 4, rates=(2, 3)),  # diverges
+    descents((3, 2), 2, rates=(0,)),
     descents((4, 2), 4, unit=1e-10),
     descents((4, 2), 4, unit=1e7),
     descents((4, 2), 4, at_rest=True),

@@ -6,7 +6,7 @@ from exercises.symptoms.relations import (
     about,
     raised,
 )
-from exercises.symptoms.sgd.common import SGD, scripted, with_updates
+from exercises.symptoms.sgd.common import SGD, has_right_epochs, scripted, with_updates
 from grader.course.symptoms import Attempt, Attempts, pattern
 
 
@@ -73,7 +73,8 @@ def epochs_from_1(failure: Attempt) -> bool:
 def update_as_epoch(failure: Attempt) -> bool:
     updates, given = np.arange(len(failure.case.known.epochs)), _epochs_given(failure)
     counts = (updates, updates % len(failure.case.batches[0]))
-    return any(about(given, count + first) for count in counts for first in (0, 1))
+    is_a_count = any(about(given, count + first) for count in counts for first in (0, 1))
+    return is_a_count and not has_right_epochs(failure)
 
 
 @scripted("`step` always gets the same epoch. It needs the number of the current one.", SGD)
@@ -134,11 +135,16 @@ def short_batch_mishandled(failure: Attempt) -> bool:
     return len(failure.case.y) % failure.case.batch_size and lacks_rows and not crashed_elsewhere
 
 
-@scripted(
+@pattern(
     "The rows of X and the entries of y that reach `gradient` do not match. Pick the same rows "
     "from both, and keep y a vector."
 )
-def rows_do_not_match(failure: Attempt) -> bool:
+def rows_do_not_match(failures: Attempts, passes: Attempts) -> bool:
+    failures = with_updates(failures)
+    return any(each.raised for each in failures) and all(map(_may_mismatch, failures))
+
+
+def _may_mismatch(failure: Attempt) -> bool:
     if failure.raised:
         return raised(failure, "ValueError", "rows that do not fit")
     # Where the lengths happen to fit, the mismatch gives wrong numbers and no error.

@@ -6,6 +6,7 @@ import numpy as np
 
 from exercises.cases.sgd import gradient_matrix
 from exercises.symptoms.relations import (
+    about,
     every,
     tells_apart,
 )
@@ -34,6 +35,10 @@ def in_the_path(law: Law, failures: Attempts, passes: Attempts) -> bool:
 
 def with_updates(attempts: Attempts) -> Attempts:
     return [each for each in attempts if len(getattr(each.case.known, "rates", ()))]
+
+
+def has_right_epochs(attempt: Attempt) -> bool:
+    return about([call.epoch for call in attempt.seen.steps], attempt.case.known.epochs)
 
 
 def batch_sizes(case: Case) -> np.ndarray:

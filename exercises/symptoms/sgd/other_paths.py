@@ -4,11 +4,20 @@ import numpy as np
 
 from exercises.symptoms.relations import (
     about,
+    every,
     has_integers,
     raised,
 )
-from exercises.symptoms.sgd.common import GD, SGD, batch_sizes, in_the_path, moves_at, scripted
-from grader.course.symptoms import Attempt
+from exercises.symptoms.sgd.common import (
+    GD,
+    SGD,
+    batch_sizes,
+    has_right_epochs,
+    in_the_path,
+    moves_at,
+    scripted,
+)
+from grader.course.symptoms import Attempt, Attempts, pattern
 
 
 @scripted("An array has no `append`. Collect the thetas in a list, and convert it at the end.")
@@ -96,12 +105,15 @@ def returns_nothing(failure: Attempt) -> bool:
     return isinstance(failure.seen.path, str) and failure.seen.path == "None"
 
 
-@scripted(
-    "The thetas are nearly right, but have lost digits. Do not round, and do not use float32."
-)
-def loses_digits(failure: Attempt) -> bool:
-    found, path = failure.seen.path, failure.case.known.path
-    return failure.what in ("path", "last theta") and about(found, path, 1e-3)
+@pattern("The thetas are nearly right, but have lost digits. Do not round, and do not use float32.")
+def loses_digits(failures: Attempts, passes: Attempts) -> bool:
+    def is_near(failure: Attempt) -> bool:
+        found, path = failure.seen.path, failure.case.known.path
+        return failure.what in ("path", "last theta") and about(found, path, 1e-3)
+
+    # A tiny theta that stands still is near its path too, without any rounding.
+    exact = [each for each in failures if hasattr(each.case.known, "path")]
+    return every(exact, is_near) and any((f.seen.path != f.case.theta0).any() for f in exact)
 
 
 @scripted(
@@ -138,7 +150,7 @@ def gradient_at_the_epochs_start(failure: Attempt) -> bool:
     GD,
 )
 def other_rate(failure: Attempt) -> bool:
-    return _is_rescaled(failure)
+    return _is_rescaled(failure) and (failure.seen.path != failure.case.theta0).any()
 
 
 @scripted(
@@ -147,7 +159,7 @@ def other_rate(failure: Attempt) -> bool:
     SGD,
 )
 def step_rescaled(failure: Attempt) -> bool:
-    return _is_rescaled(failure)
+    return has_right_epochs(failure) and _is_rescaled(failure)
 
 
 def _is_rescaled(failure: Attempt) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from exercises.cases.sgd import path_of
+from exercises.cases.sgd import gradient_matrix, path_of
 from exercises.symptoms.relations import (
     about,
     has_integers,
@@ -147,8 +147,9 @@ def only_the_start(case: Case) -> Iterable[Any]:
 
 @_leads_to("The path holds the gradients or the steps. It should hold theta after each update.")
 def holds_the_steps(case: Case) -> Iterable[Any]:
-    moves = -np.diff(case.known.path, axis=0)
-    for rows in (moves, moves / case.known.rates[:, None]):
+    pairs = zip(case.known.batches, case.known.path, strict=False)
+    gradients = [gradient_matrix(case, batch)[:-1] @ [*theta, 1] for batch, theta in pairs]
+    for rows in (-np.diff(case.known.path, axis=0), gradients):
         yield from (rows, [case.theta0, *rows])
 
 
