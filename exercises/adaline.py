@@ -78,7 +78,7 @@ class Adaline:
     def predict(self, X: np.ndarray) -> np.ndarray:
         """Return the labels of a matrix, (m,): +1 where the net input is >= 0, else -1.
 
-        A net input of exactly 0 gives +1.
+        A net input of exactly 0 gives +1, and a negative one -1, however tiny.
         """
         # YOUR CODE HERE
         raise NotImplementedError()

@@ -68,6 +68,21 @@ def _integer_x(case: Case) -> Case:
     return Case(**{**vars(case), "X": case.X.astype(int), "reference": case.reference * 1.0})
 
 
+def _between_integers(case: Case) -> Case:
+    """X holds integers, and the reference none."""
+    case.X, case.reference = case.X.astype(int), case.reference + 0.5
+    case.known.centres = case.known.centres + 0.5
+    case.known.result -= 0.5 / case.known.spreads
+    return case
+
+
+def _reference_of_zeros(case: Case) -> Case:
+    """For a reference of one row, which is its own mean."""
+    case.X, case.reference = case.X - case.reference, np.zeros((2, case.X.shape[1]))
+    case.known.centres = case.reference[0].copy()
+    return case
+
+
 OWN_COLUMNS = Cases(
     columns((3, 2)),
     columns((4, 3)),
@@ -90,6 +105,7 @@ INTEGER_COLUMNS = Cases(
     columns((4, 3), constant=7, unit=1),
     columns((5, 2), rows_of_x=3, unit=1),
     columns((3, 2), rows_of_x=2, unit=1).map(_integer_x),
+    columns((3, 2), rows_of_x=2, unit=1).map(_between_integers),
     count=1,
 )
 CONSTANT_COLUMNS = Cases(
@@ -101,6 +117,7 @@ CONSTANT_COLUMNS = Cases(
     columns((3, 2), constant=0.1, rows_of_x=2),
     columns((4, 2), constant=7, rows_of_x=3),
     columns((1, 2), rows_of_x=3),
+    columns((1, 2), rows_of_x=3).map(_reference_of_zeros),
     count=1,
 )
 EXTREME_COLUMNS = Cases(
@@ -127,6 +144,12 @@ def scored_points(draw: st.DrawFn, n: int, nets: list[float], kind: type = float
 
 def _in_tenths(case: Case) -> Case:
     return Case(w_=case.w_ / 10, X=case.X, known=Case(net=case.known.net / 10))
+
+
+def _without_bias(case: Case) -> Case:
+    """With one feature and no bias, a net input can be far smaller than any rounding error."""
+    net = case.known.net * 2.0**-100
+    return Case(w_=case.w_ * [0, 1], X=net[:, None] / case.w_[1], known=Case(net=net))
 
 
 def _as_row(case: Case) -> Case:
@@ -160,6 +183,7 @@ BORDERLINE = Cases(
     scored_points(2, [0, 0.25, -0.25]),
     scored_points(3, [0, -1], int),
     scored_points(1, [0, 2**-44, -(2**-44)]),
+    scored_points(1, [0, 1, -1]).map(_without_bias),
     count=1,
 )
 CHANGING_WEIGHTS = Cases(two_sets_of_weights(float), two_sets_of_weights(int), count=1)
