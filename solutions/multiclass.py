@@ -8,7 +8,8 @@ In both exercises:
 - `fit(X, y)` starts afresh, also on a model that was fitted before. It sets
   `classes_` to the k distinct labels, sorted, and returns `self`.
 - Each binary classifier is a new one, fitted on the labels -1 and +1 (not 0 and 1).
-- `predict(X)` returns labels, not positions in `classes_`, shape (m,).
+- `predict(X)` returns labels, not positions in `classes_`, shape (m,). It
+  works them out anew on each call, also for an array that it has seen before.
 - A tie is exact equality: scores that are merely close are not tied. Scores may
   be floats or integers, tiny or huge. Never truncate them.
 - The arguments hold their original values when you return.

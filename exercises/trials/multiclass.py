@@ -93,10 +93,11 @@ def new_and_used(answer: Any, case: Case) -> Seen:
     """What a model holds and predicts: new, asked again, beside another, and fitted again."""
 
     def state(model: Any) -> Seen:
+        X_new[:] = case.X_new  # always one array, which a model may think it knows
         return Seen(
             classes_=_plain(getattr(model, "classes_", None)),
             classifiers_=_classifiers(model),
-            predictions=_plain(model.predict(case.X_new.copy())),
+            predictions=_plain(model.predict(X_new)),
         )
 
     model, X_new = _fitted(answer, case), case.X_new.copy()
@@ -106,7 +107,7 @@ def new_and_used(answer: Any, case: Case) -> Seen:
     new = state(model)
 
     model = _fitted(answer, case)
-    X_new = case.X_new[::-1].copy()
+    X_new[:] = case.X_new[::-1]
     model.predict(X_new)
     asked_again = state(model)
 
