@@ -12,7 +12,7 @@ from grader.record import Record
 def course_fingerprint(setup: Setup) -> str:
     engine = ROOT / "grader"
     sources = [path for folder in (EXERCISES, SOLUTIONS, engine) for path in folder.rglob("*.py")]
-    sources += (engine / "views" / "templates").glob("*.*")
+    sources += (engine / "reports" / "templates").glob("*.*")
     parts = digest(sorted(sources)), setup.settings.to_toml(), setup.seed, setup.confinement
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
