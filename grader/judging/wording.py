@@ -62,7 +62,9 @@ def _show(value: Any, digits: int, width: int) -> str:
     if isinstance(value, Case):
         value = vars(value)
     if isinstance(value, float):
-        text = f"{value + 0.0:.{digits}g}"
+        # Rounded twice, so that rounding error does not show 0.18625 as both 0.1862 and 0.1863.
+        steady = float(f"{value + 0.0:.{digits + 3}g}")
+        text = f"{steady:.{digits}g}"
         return f"{text}." if text.lstrip("-").isdigit() else text  # as NumPy tells 2. from 2
     if isinstance(value, dict):
         pairs = (f"{key}: {_show(item, digits, width)}" for key, item in value.items())
