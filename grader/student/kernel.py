@@ -49,7 +49,9 @@ class History:
         # The saved notebook may not import yet the helper files that these cells do.
         scripts = [file for file in files if file.path.endswith(".py")]
         helpers = find_answers([File(name, notebook), *scripts]).modules
-        return Submission(helpers | find_answers(files).modules | {module: source})
+        saved = helpers | find_answers(files).modules
+        others = {key: each for key, each in saved.items() if key.partition(".")[0] != module}
+        return Submission(others | {module: source})
 
 
 def _files_in(folder: Path) -> Iterable[File]:

@@ -51,8 +51,11 @@ class Program:
             self.statements += own
             self._index(module, own)
 
+    def home(self, exercise: Exercise) -> str:
+        return exercise.id if exercise.id in self.modules else exercise.module
+
     def definitions(self, exercise: Exercise) -> list[Placed]:
-        return self._binders.get((exercise.module, exercise.name), [])
+        return self._binders.get((self.home(exercise), exercise.name), [])
 
     def needed(self, exercise: Exercise) -> list[Placed]:
         return self._closure(exercise, with_changers=True)[0]
@@ -79,15 +82,14 @@ class Program:
                 step = Step(placed.id, statement.code, sorted(statement.binds), is_definition)
                 steps[placed.module].append(step)
         files = [self.modules[module].name for module in modules]
-        return Recipe(exercise.module, exercise.name, steps, files)
+        return Recipe(self.home(exercise), exercise.name, steps, files)
 
     def fingerprint(self, exercise: Exercise) -> bytes:
         """The same for two answers that consist of the same text, wherever it stands."""
         digest = hashlib.sha256(exercise.id.encode())
         for placed in self.needed(exercise):
-            first, last = placed.statement.first_line, placed.statement.last_line
-            lines = placed.source.lines[first - 1 : last]
-            digest.update(repr((placed.module, placed.statement.broken, lines)).encode())
+            text = placed.statement.text_in(placed.source)
+            digest.update(repr((placed.module, placed.statement.broken, text)).encode())
         return digest.digest()
 
     def syntax_errors(self, exercise: Exercise) -> list[Placed]:
@@ -98,7 +100,7 @@ class Program:
                 placed
                 for placed in self.statements
                 if placed.statement.broken
-                and placed.module == exercise.module
+                and placed.module == self.home(exercise)
                 and exercise.name in placed.source.line(placed.statement.first_line)
             ]
         errors = [placed for placed in self.needed(exercise) if placed.statement.broken]
@@ -170,7 +172,7 @@ class Program:
         return self._needed[key]
 
     def _follow(self, exercise: Exercise, with_changers: bool) -> tuple[list[Placed], set[str]]:
-        modules = {exercise.module} & self.modules.keys()
+        modules = {self.home(exercise)} & self.modules.keys()
         names, found = {exercise.name, "*"}, set[Placed]()
         pending = [(module, name) for module in modules for name in names]
         while pending:

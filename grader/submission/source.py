@@ -31,7 +31,10 @@ class Source:
 
 @dataclass(frozen=True)
 class Submission:
-    """The sources to grade by import name: the course's modules and the student's helpers."""
+    """The sources to grade by import name: the course's modules and the student's helpers.
+
+    An answer that stands outside its module's file has its source under the exercise's id.
+    """
 
     modules: dict[str, Source]
     notes: list[str] = field(default_factory=list)  # for the student

@@ -36,6 +36,9 @@ class Statement:
     written: int = 0
     broken: Broken | None = None
 
+    def text_in(self, source: Source) -> str:
+        return "\n".join(source.lines[self.first_line - 1 : self.last_line])
+
 
 @lru_cache(maxsize=64)
 def statements_of(source: Source, exercise_names: frozenset[str]) -> tuple[Statement, ...]:

@@ -2,7 +2,7 @@ import pytest
 
 from grader.handins.own_work import read_own_work
 from grader.release.stubs import stub_of
-from tests.answers import solved, submission, with_answer, write_answers
+from tests.answers import only, solved, statuses, submission, with_answer, write_answers
 
 OTHER = with_answer("squared_loss", body="return 0")
 
@@ -50,6 +50,61 @@ def test_between_two_worked_copies_the_rule_decides_and_is_stated(winner, loser)
 def test_the_copy_with_more_answers_wins_whatever_its_name():
     fewer = with_answer("squared_loss", body="raise NotImplementedError()")
     assert chosen({"gradients.py": fewer, "mine.py": solved()}) == "mine.py"
+
+
+def unwritten(module, *names):
+    text = solved(module)
+    for name in names:
+        text = with_answer(name, text, body="raise NotImplementedError()")
+    return text
+
+
+def cut(module, name):
+    """The module's text before this class, and from there on."""
+    head, keyword, tail = solved(module).partition(f"class {name}(")
+    return head, f"import numpy as np\n{keyword}{tail}"
+
+
+BASE, TRAINERS = cut("adaline", "AdalineGD")
+
+
+@pytest.mark.parametrize(
+    ("module", "files"),
+    [
+        (
+            "gradients",
+            {
+                "gradients.py": unwritten("gradients", "toy_net_loss", "toy_net_gradient"),
+                "gradients (1).py": unwritten("gradients", "squared_loss", "numerical_gradient"),
+            },
+        ),
+        ("adaline", {"adaline.py": BASE, "trainers.py": f"from adaline import *\n{TRAINERS}"}),
+        (
+            "adaline",
+            {"base.py": BASE, "trainers.py": f"from base import *\n{TRAINERS}"},
+        ),
+        (
+            "adaline",
+            {
+                "adaline.py": BASE,
+                "more.py": f"from .adaline import Adaline\nfrom .adaline import *\n{TRAINERS}",
+            },
+        ),
+    ],
+    ids=["two halves", "imports the module", "neither is named after it", "imports by name"],
+)
+def test_a_module_may_be_spread_over_files(instructor, module, files):
+    found = submission(files)
+    record = instructor.mark(found, "ann", only(module).exercises)
+    assert statuses(record) == {}
+    assert set(record.files.values()) == set(files)
+    assert "were taken from" in found.flags[0]
+
+
+def test_another_copy_never_replaces_an_answer_that_the_best_one_has(instructor):
+    files = {"gradients.py": OTHER, "old.py": unwritten("gradients", "toy_net_loss")}
+    record = instructor.mark(submission(files), "ann", only("gradients").exercises)
+    assert statuses(record) == {"squared_loss": "failed"}
 
 
 def test_one_file_may_hold_several_modules():
