@@ -73,6 +73,10 @@ def _split(name: str, items: list[Item]) -> Download:
 
     hand_ins = latest_attempts(labels, groups)
     for each in plain:
+        if section := _section(each, groups[each], name):
+            hand_ins |= {f"/{_student_for(each)}/{one.student}": one for one in section.hand_ins}
+            notices += section.notices
+            continue
         held = list(inside(each, groups[each])) if each.endswith("/") else groups[each]
         hand_ins[f"/{each}"] = HandIn(_student_for(each), held)
     if own:
@@ -80,6 +84,15 @@ def _split(name: str, items: list[Item]) -> Download:
         loose = [item for each in own for item in groups[each]]
         hand_ins[f"{name} (loose files)"] = HandIn(f"{name} (loose files)", loose, flags=[flag])
     return Download(_kept_apart(hand_ins), notices)
+
+
+def _section(name: str, items: list[Item], outer_name: str) -> Download | None:
+    """The hand-ins of a folder or zip such as `section A`, which is not one student."""
+    if not layout.is_named_like_a_section(name):
+        return None
+    contents = _contents(name, items)
+    is_class = layout.wraps_a_class(name, contents, outer_name)
+    return _split(_student_for(name), contents) if is_class else None
 
 
 def _is_paperwork(name: str) -> bool:

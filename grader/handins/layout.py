@@ -10,10 +10,16 @@ from grader.handins.platforms import labels_of
 from grader.submission.finding import may_hold_answers
 
 _KIT_FOLDER = f"{EXERCISES.name}/"
-_PAPERWORK = re.compile(r"^\.[^/]*$|\.(?:csv|html?|json|log|md|toml|tsv|txt|xlsx?)$", re.IGNORECASE)
+_PAPERWORK = re.compile(
+    r"^\.[^/]*$|\.(?:csv|html?|json|log|md|toml|tsv|txt|xlsx?|ya?ml)$", re.IGNORECASE
+)
 _CLASS_WORD = re.compile(
-    r"class|download|hand.?ins|students|submi(?:ssions|tted)"
+    r"(?<![a-z])class(?:es|room)?(?![a-z])|download|hand.?ins|students|submi(?:ssions|tted)"
     r"|^(?:assignment|homework|hw|lab|sheet|week)[ _-]?\d*(?:/|\.zip)?$",
+    re.IGNORECASE,
+)
+_SECTION = re.compile(
+    r"(?:class|cohort|sec|section|tutorial)[ _-]?(?:[a-z]|[a-z]?\d+[a-z]?)(?:/|\.zip)",
     re.IGNORECASE,
 )
 _PROJECT_FOLDERS = re.compile(
@@ -54,8 +60,16 @@ def wraps_a_class(name: str, items: list[Item], outer_name: str) -> bool:
     own = own_names(groups)
     students = [each for each in groups if each not in own and _may_be_student(each)]
     if own or not (name == outer_name or _CLASS_WORD.search(name)):
-        return len(students) > 1
+        return sum(_may_hold_work(groups[each]) for each in students) > 1
     return bool(students or labels) or sum(map(may_hold_answers, groups)) > 1
+
+
+def is_named_like_a_section(name: str) -> bool:
+    return bool(_SECTION.fullmatch(name))
+
+
+def _may_hold_work(items: list[Item]) -> bool:
+    return any(item.is_zip or may_hold_answers(item.path) for item in items)
 
 
 def _may_be_student(name: str) -> bool:

@@ -6,7 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from grader.course.outline import names_by_module
 from grader.record import Origin
+from grader.submission.file_names import CODE_SUFFIX, stem
 
 _NUMBER = r"[1-9]\d{0,19}"
 _CANVAS = re.compile(
@@ -14,6 +16,12 @@ _CANVAS = re.compile(
     rf"(?P<name>[^A-Z\s]*?(?:_\d\d?(?=_(?:LATE_)?[1-9]\d\d+_[1-9]\d\d+_))?)(?P<late>_LATE|_late)?"
     rf"_(?P<id>{_NUMBER})_(?:(?P<upload>{_NUMBER})_(?P<file>.+)|(?:text|link)\.html)"
 )
+# A date in a name, as in ann_2026_10_01.zip, reads like Canvas's two numbers.
+_YEAR, _DAY = r"20[2-9]\d", r"[0-3]?\d"
+_DATED = re.compile(
+    rf"[^\d]*_(?:{_YEAR}_{_DAY}_{_DAY}|{_DAY}_{_DAY}_{_YEAR}|{_YEAR}[01]\d[0-3]\d_\d{{1,6}})(?!\d)"
+)
+_COURSE_WORD = re.compile(r"[a-z]{1,4}\d*|assignment|exercise|homework|project|section|sheet")
 _CANVAS_ANONYMOUS = re.compile(
     rf"(?P<late>LATE_)?(?P<name>anon_[A-Za-z\d]+)"
     rf"_(?:(?P<upload>{_NUMBER})_(?P<file>.+)|(?:text|link)\.html)"
@@ -72,10 +80,19 @@ def with_receipt(label: Label, receipt: str) -> tuple[str, str | None]:
 
 
 def _is_canvas(labels: dict[str, Label], among: int) -> bool:
-    """People too write names like hw_1_2026_ann.zip, and those are not one student's uploads."""
-    whole = [labels[name].student for name in labels if name.lower().endswith((".zip", "/"))]
-    one_name = len({label.origin.name for label in labels.values()}) == 1
-    return 2 * len(labels) >= among and not (one_name and len(set(whole)) < len(whole))
+    """People too write names like cs_229_1001_ann.py, and those are not one student's uploads."""
+    origins = {(label.origin.user_id, label.origin.name) for label in labels.values()}
+    numbers = [number for number, _ in origins if number]
+    names = {name or "" for _, name in origins}
+    if 2 * len(labels) < among or len(numbers) > 1.5 * len(set(numbers)):
+        return False  # in Canvas a number has one name, unless someone was renamed
+    if len(names) != 1:
+        return True
+    whole = [label for name, label in labels.items() if name.lower().endswith((".zip", "/"))]
+    has_module = any(stem(label.file) in names_by_module() for label in labels.values())
+    if _COURSE_WORD.fullmatch(names.pop()) and not has_module:
+        whole += [label for label in labels.values() if CODE_SUFFIX.search(label.file)]
+    return len({label.student for label in whole}) == len(whole)
 
 
 def _unmistakable(name: str) -> Label | None:
@@ -83,7 +100,8 @@ def _unmistakable(name: str) -> Label | None:
 
 
 def _canvas(name: str) -> Label | None:
-    if not (found := _CANVAS.fullmatch(name) or _CANVAS_ANONYMOUS.fullmatch(name)):
+    found = _CANVAS.fullmatch(name) or _CANVAS_ANONYMOUS.fullmatch(name)
+    if not found or _DATED.match(name):
         return None
     user_id = found.groupdict().get("id")
     origin = Origin(

@@ -27,15 +27,16 @@ def marks(download):
 
 @pytest.fixture(params=["folder", "zip", "wrapped zip", "zip in a folder"])
 def download(request, tmp_path):
-    def build(tree):
+    def build(tree, place="."):
+        root = write_folder(tmp_path / place, {})
         if request.param == "folder":
-            return read_download(write_folder(tmp_path / "hw1", tree))
+            return read_download(write_folder(root / "hw1", tree))
         if request.param == "zip in a folder":
-            return read_download(write_folder(tmp_path / "in", {"submissions.zip": zipped(tree)}))
+            return read_download(write_folder(root / "in", {"submissions.zip": zipped(tree)}))
         if request.param == "wrapped zip":
             tree = {f"hw1/{path}": content for path, content in tree.items()}
             tree |= {"__MACOSX/hw1/._ann": "", ".DS_Store": ""}
-        return read_download(write_zip(tmp_path / "hw1.zip", tree))
+        return read_download(write_zip(root / "hw1.zip", tree))
 
     return build
 
@@ -69,12 +70,19 @@ def test_a_class_of_one_is_that_student(download):
         {"ann/work.zip": zipped({"gradients.py": work(1)})},
         {"ann.zip": zipped({"gradients.py": work(1), "sgd.py": ""})},
         {"ann/src/gradients.py": work(1), "ann/data/iris.csv": ""},
+        {"ann.zip": zipped({"solutions/gradients.py": work(1), "plots/a.png": ""})},
+        {"ann/project/gradients.py": work(1), "ann/report/ann.pdf": ""},
         {"ann/part1/gradients.py": work(1), "ann/part2/sgd.py": ""},
         {"ann/sgd-kit/gradients.py": work(1), "ann/sgd-kit-old/sgd.py": ""},
     ],
 )
 def test_the_only_students_own_folders_are_not_students(tmp_path, tree):
     assert marks(read_download(write_folder(tmp_path / "class", tree))) == {"ann": 1}
+
+
+def test_a_name_that_holds_the_word_class_is_a_students(tmp_path):
+    tree = {"classen/hw/gradients.py": work(1)}
+    assert marks(read_download(write_folder(tmp_path / "late", tree))) == {"classen": 1}
 
 
 def test_a_folder_named_like_an_assignment_is_seen_through(tmp_path):
@@ -122,11 +130,35 @@ def test_similar_names_are_never_merged(tmp_path):
         ["sec_1_2026_ann", "sec_2_2026_bob", "sec_1_2026_cy"],
         ["hw_2026_01_ann", "hw_2026_02_bob"],
         ["smith_2026_10_hw", "ann", "bob"],
+        ["ann_2026_10_01", "bob_2026_10_01", "cy_2026_10_02"],
+        ["ann_1_10_2026", "bob_2_10_2026"],
+        ["ann_20261001_1430_sgd", "bob_20261002_915_sgd"],
+        ["ann_229_3_sgd", "bob_229_3_sgd"],
+        ["cs_229_1001_ann", "cs_229_1002_bob"],
     ],
 )
 def test_plain_names_with_numbers_are_not_canvas(download, names):
-    tree = {f"{name}.zip": zipped({"gradients.py": work(len(name))}) for name in names}
-    assert marks(download(tree)) == {name: len(name) for name in names}
+    zips = {f"{name}.zip": zipped({"gradients.py": work(len(name))}) for name in names}
+    scripts = {f"{name}.py": work(len(name)) for name in names}
+    assert marks(download(zips, "zips")) == {name: len(name) for name in names}
+    assert marks(download(scripts, "scripts")) == {name: len(name) for name in names}
+
+
+def test_one_late_hand_in_with_a_date_is_not_canvas(tmp_path):
+    tree = {"di_2026_10_05.zip": zipped({"gradients.py": work(1)})}
+    assert marks(read_download(write_folder(tmp_path, tree))) == {"di_2026_10_05": 1}
+
+
+@pytest.mark.parametrize("files", [("gradients.py", "util.py"), ("gradients.py", "sgd.py")])
+def test_one_canvas_student_with_a_short_name_and_several_files(download, files):
+    tree = {f"liwu_4021_{9000 + n}_{name}": work(1) * (n == 0) for n, name in enumerate(files)}
+    assert marks(download(tree)) == {"liwu_4021": 1}
+
+
+def test_sections_are_not_students(download):
+    places = ["Section A/ann", "Section A/bob", "section_2/ann", "section_2/cy"]
+    found = download({f"{place}/gradients.py": work(n) for n, place in enumerate(places)})
+    assert marks(found) == {"Section A/ann": 0, "bob": 1, "section_2/ann": 2, "cy": 3}
 
 
 def test_canvas(download):
