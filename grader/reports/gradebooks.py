@@ -24,7 +24,7 @@ class Person:
     id: str
     name: str
     aliases: list[str]  # what else a hand-in of theirs may be called
-    group: str
+    groups: list[str]  # what their team may be called
 
 
 @dataclass(frozen=True)
@@ -91,16 +91,21 @@ def _moodle(sheet: Sheet, header: int, titles: list[str], wanted: str | None) ->
     others = [place for place, title in enumerate(titles) if title and place != id_column]
     column = _one_column(sheet.rows[header], others, wanted or ("Grade" if is_english else None))
     maximum = _place(titles, "maximum grade") if is_english else column + 1
-    if not is_english:
-        titles = ["identifier", "full name"]  # Moodle's order is the same in every language
     people, maxima, grades = [], [], []
     for place, row in enumerate(sheet.rows[header + 1 :], start=header + 1):
         if found := _PARTICIPANT.fullmatch(cell(row, id_column)):
-            people.append(_person(place, row, titles, found[1]))
+            own_titles = titles if is_english else _titles_by_content(row[:column])
+            people.append(_person(place, row, own_titles, found[1]))
             maxima.append(cell(row, maximum))
             grades.append(cell(row, column))
     mark = decimal_mark(maxima + grades, sheet.separator)
     return Gradebook("moodle", sheet, header, column, people, _maximum(maxima), mark)
+
+
+def _titles_by_content(cells: list[str]) -> list[str]:
+    """Moodle's order is the same in every language, but which columns follow the name varies."""
+    rest = ["email address" if "@" in each else "group" for each in cells[2:]]
+    return ["identifier", "full name", *rest]
 
 
 def _one_column(header: list[str], candidates: list[int], wanted: str | None) -> int:
@@ -123,13 +128,14 @@ def _spellings(header_cell: str) -> list[str]:
 
 def _person(place: int, row: list[str], titles: list[str], id: str) -> Person:
     def cells(wanted: tuple[str, ...]) -> list[str]:
-        return [text for title in wanted if (text := cell(row, _place(titles, title)))]
+        places = (at for title in wanted for at, each in enumerate(titles) if each == title)
+        return [text for at in places if (text := cell(row, at))]
 
     aliases = cells(_ALIAS_TITLES)
     aliases += [alias.partition("@")[0] for alias in aliases if "@" in alias]
-    name, group = ", ".join(cells(_NAME_TITLES)), cell(row, _place(titles, "group"))
+    name, groups = ", ".join(cells(_NAME_TITLES)), cells(("group",))
     # A spreadsheet may have made 4021 into 4,021 or 4021.00.
-    return Person(place, re.sub(r"[.,]0{1,2}$|\W", "", id), name, aliases, group)
+    return Person(place, re.sub(r"[.,]0{1,2}$|\W", "", id), name, aliases, groups)
 
 
 def _maximum(cells: list[str]) -> float | None:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol, TypeVar
@@ -31,14 +31,14 @@ class Roster:
         self._people: dict[tuple[str, str], list[Person]] = defaultdict(list)
         for person in self._book.people:
             aliases = [person.id] * (self._book.platform == "canvas") + person.aliases
-            keys = {("id", person.id), ("group", " ".join(_words(person.group)))}
+            keys = {("id", person.id), *(("group", " ".join(_words(g))) for g in person.groups)}
             keys |= {("name", _name_key(person.name)), *(("alias", a.casefold()) for a in aliases)}
             for key in keys:
                 if key[1]:
                     self._people[key].append(person)
 
     def require_some_of(self, students: Sequence[Student]) -> None:
-        if not self._match(students):
+        if not self._claims(students):
             raise UsageError(
                 f"No hand-in belongs to anyone in {self._path}: {students[0].student!r}, for one, "
                 "is not on it. Is it the sheet of this course and assignment?"
@@ -46,15 +46,19 @@ class Roster:
 
     def filled_in(self, records: list[Record]) -> tuple[bytes, list[str]]:
         """The sheet, and notices. A cell for which there is no score stays as it is."""
-        book, matched = self._book, self._match(records)
+        book, claims = self._book, self._claims(records)
         rows = [list(row) for row in book.sheet.rows]
         lists: dict[str, list[str]] = defaultdict(list)
         filled = 0
         for person in book.people:
-            record, row = matched.get(person.row), rows[person.row]
+            row, claim = rows[person.row], claims.get(person.row, [])
+            record = next(iter(claim), None)
             who = f"{person.name} ({person.id})".strip()
             if record is None:
                 lists["On the sheet, but with no hand-in"].append(who)
+            elif len(claim) > 1:
+                names = " and ".join(each.student for each in claim)
+                lists["Left as they were, since several hand-ins fit"].append(f"{who}: {names}")
             elif cell(row, book.column).upper() == "EX":
                 lists["Excused on the sheet, and left so"].append(who)
             elif record.score is None:
@@ -68,7 +72,7 @@ class Roster:
                 row += [""] * (book.column + 1 - len(row))
                 row[book.column] = points(grade).replace(".", book.decimal_mark)
                 filled += 1
-        placed = {record.student for record in matched.values()}
+        placed = {record.student for claim in claims.values() for record in claim}
         if unplaced := [record.student for record in records if record.student not in placed]:
             lists["Handed in, but not on the sheet, or not told apart there"] = unplaced
         scaled = f"out of its {points(book.maximum)} points" if book.maximum else "not scaled"
@@ -78,11 +82,13 @@ class Roster:
         # The platforms take the first row for the header.
         return book.sheet.to_bytes(rows[book.header :]), notices
 
-    def _match(self, students: Sequence[AnyStudent]) -> dict[int, AnyStudent]:
-        """Each row's student. Nobody gets a row that two could claim."""
-        claims = [(person.row, each) for each in students for person in self._people_for(each)]
-        counts = Counter(row for row, _ in claims)
-        return {row: student for row, student in claims if counts[row] == 1}
+    def _claims(self, students: Sequence[AnyStudent]) -> dict[int, list[AnyStudent]]:
+        """The students that each row could belong to."""
+        claims: dict[int, list[AnyStudent]] = {}
+        for student in students:
+            for person in self._people_for(student):
+                claims.setdefault(person.row, []).append(student)
+        return claims
 
     def _people_for(self, student: Student) -> list[Person]:
         origin = student.origin

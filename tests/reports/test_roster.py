@@ -132,6 +132,25 @@ def test_moodle_in_another_language(roster):
     assert sheet.decode() == german.format('"7,5"')
 
 
+def test_teams_and_addresses_are_found_in_another_language(roster):
+    german = (
+        "ID,Vollständiger Name,E-Mail-Adresse,Status,Gruppe,Bewertung,Bestwertung,Geändert\n"
+        "Teilnehmer/in7,Jane Doe,jd@example.org,Abgegeben,Rot,{},100,-\n"
+        "Teilnehmer/in8,Sam Roe,sr@example.org,Abgegeben,Blau,{},100,-\n"
+        "Teilnehmer/in9,Al Poe,ap@example.org,Abgegeben,Grün,{},100,-\n"
+    )
+    teams = [record("a", 70, "moodle", "7", "Blau"), record("b", 80, "moodle", "8", "Rot")]
+    sheet, _ = roster(german.format(*BLANKS), "Bewertung").filled_in([*teams, record("ap", 90)])
+    assert sheet.decode() == german.format(80, 70, 90)
+
+
+def test_a_row_that_two_hand_ins_fit_is_left_and_both_are_named(roster):
+    records = [record("ana_4023", 10, "canvas", "4023"), record("ana", 90)]
+    sheet, notices = roster(CANVAS.format(*BLANKS)).filled_in(records)
+    assert sheet.decode() == CANVAS.format(*BLANKS)
+    assert notices[-1].endswith("several hand-ins fit (1): Núñez, Ana (4023): ana_4023 and ana.")
+
+
 @pytest.mark.parametrize(
     ("sheet", "column", "message"),
     [
