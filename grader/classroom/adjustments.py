@@ -2,6 +2,7 @@
 
 import json
 import tomllib
+import unicodedata
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from pathlib import Path
@@ -54,7 +55,11 @@ def read_adjustments(path: Path, students: Collection[str]) -> dict[str, list[Ad
     except ValueError as error:
         raise UsageError(f"{path}: {error}") from None
     adjustments: dict[str, list[Adjustment]] = {}
+    # A zip from macOS spells an accent as a letter of its own, and a keyboard does not.
+    as_typed = {unicodedata.normalize("NFC", name): name for name in students}
     for entry in entries.adjustment:
+        if entry.student not in students:
+            entry.student = as_typed.get(entry.student, entry.student)
         if entry.student not in students:
             close = get_close_matches(entry.student, students, n=1)
             advice = f"Did you mean {close[0]!r}?" if close else "Use the names in grades.csv."

@@ -178,6 +178,13 @@ def test_adjustments_survive_regrading_and_the_loss_of_their_file(course):
     assert course.scores() == {"ann": "0", "bob": FULL, "cy": "0"}
 
 
+def test_an_accent_is_typed_as_one_letter_however_the_folder_spells_it(course):
+    course.hand_in("Jose\u0301", WRONG)
+    course.adjust('student = "Jos\u00e9"\npoints = 2\nreason = "Explained."')
+    course.grade()
+    assert course.scores()["Jose\u0301"] == "2"
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
