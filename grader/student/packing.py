@@ -15,6 +15,8 @@ def pack(answers: Path, submission: Submission, target: Path) -> list[str]:
     """Write the files that hold the answers, just as they are, and return their names."""
     if target.exists() and not _is_an_earlier_pack(target):
         raise UsageError(f"{target} exists and is not a zip from sgdkit pack. Give another --out.")
+    if answers.is_file() and zipfile.is_zipfile(answers):
+        raise UsageError(f"{answers} is a zip already. Hand it in as it is, or pack its folder.")
     root = answers if answers.is_dir() else answers.parent
     names = sorted({source.name for source in submission.modules.values()})
     content = io.BytesIO()

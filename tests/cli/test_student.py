@@ -95,6 +95,7 @@ def test_pack_writes_the_answers_alone_and_says_what_is_left(kit):
     assert (
         json.loads(sgdkit("check", "--path", "handin.zip", "--json", cwd=kit).stdout)["score"] == 16
     )
+    assert "a zip already" in sgdkit("pack", "--path", "handin.zip", cwd=kit).stderr
     with zipfile.ZipFile(kit / "handin.zip") as archive:
         assert len(archive.namelist()) == 6
         assert archive.read("gradients.py") == (kit / "exercises" / "gradients.py").read_bytes()
