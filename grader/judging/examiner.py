@@ -108,10 +108,14 @@ def without_answer(program: Program, exercise: Exercise) -> ExerciseResult | Non
     if not last:
         source = program.modules.get(exercise.module)
         if not source:
-            return without_trial(exercise, "not_started", f"No {exercise.module}.py was found.")
+            return without_trial(
+                exercise, "not_started", f"No usable {exercise.module}.py was found."
+            )
         message = f"{source.name} does not define {exercise.name}. Was it renamed or deleted?"
         return without_trial(exercise, "not_started", message)
     if last.unwritten and not last.written:
+        if errors := program.cut_off_from(definitions[-1]):
+            return without_trial(exercise, "error", _syntax_message(errors[0]))
         return without_trial(exercise, "not_started", None)
     return None
 

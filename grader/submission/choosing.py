@@ -31,25 +31,30 @@ class Choice:
         if len(self.sources) == 1 and not self._answers_in(main):
             state = "defines none of its exercises" if main.text.strip() else "is empty"
             yield f"{main.name} {state}."
-        graded = {
-            name: self._work_in(self.sources.get(f"{self._module}.{name}", main)).get(name)
-            for name in self._names
-        }
-        passed_over = {
-            source.name: None
+        passed_over = dict.fromkeys(
+            source.name
             for source in self._ranked
-            for name, text in self._work_in(source).items()
-            if self._holds(source, name) and text != graded[name]
-        }
+            for name in self._names
+            if self._differs_from_graded(source, name)
+        )
         used = " and ".join(dict.fromkeys(source.name for source in self.sources.values()))
         if passed_over:
             yield (
                 f"Graded: {used}, and not the differing answers in {', '.join(passed_over)}. "
-                "The copy with the most answers counts, then one named after the module, then "
-                "the highest copy number."
+                "The copy with the most answers counts, then one named after the module and not "
+                "as a backup, then the one nearest the top, then the highest copy number."
             )
         elif len(self.sources) > 1:
             yield f"The answers to {self._module} were taken from {used}."
+
+    def _differs_from_graded(self, source: Source, name: str) -> bool:
+        graded = self.sources.get(f"{self._module}.{name}", self.sources[self._module])
+        return (
+            source is not graded
+            and self._holds(source, name)
+            and self._holds(graded, name)
+            and self._work_in(source)[name] != self._work_in(graded)[name]
+        )
 
     def _candidates(self, sources: list[Source]) -> list[Source]:
         """The best first. Another module's file is one only if it is the best."""

@@ -9,6 +9,10 @@ _UUID = r"[0-9a-f]{8}-[0-9a-f-]{27}"
 _COPY_SUFFIX = re.compile(
     rf"(?:-{_UUID}|[ _-]{{0,3}}(?:\(\d+\)|copy\d*)|[ _-]\d+){{1,4}}$", re.IGNORECASE
 )
+# The Finder calls a duplicate `gradients 2.py`.
+_SET_ASIDE = re.compile(
+    r"(?<![a-z])(?:backups?|bak|checkpoint|copy|old)(?![a-z])| \d+\.[a-z]+$(?<!zip)", re.IGNORECASE
+)
 
 
 def stem(path: str) -> str:
@@ -22,11 +26,16 @@ def import_name(path: str) -> str:
     return (file.parent.name if file.stem == "__init__" else file.stem).lower()
 
 
-def rank_as(module: str, path: str) -> tuple[bool, bool, list[float], int]:
-    """Higher for the name that is more likely to be the module's latest copy."""
-    file = PurePosixPath(path)
-    copy = _COPY_SUFFIX.search(CODE_SUFFIX.sub("", file.name))
+def rank_as(module: str, path: str) -> tuple[object, ...]:
+    """Higher for the path that is more likely to be the module's latest copy."""
+    *folders, name = path.split("/")
+    zips = [_copy_numbers(each[:-4]) for each in folders if each.lower().endswith(".zip")]
+    own = _copy_numbers(CODE_SUFFIX.sub("", name))
+    return stem(path) == module, not _SET_ASIDE.search(path), sum(zips, []), -len(folders), own
+
+
+def _copy_numbers(name: str) -> list[float]:
+    copy = _COPY_SUFFIX.search(name)
     # Canvas turns to UUIDs once it has used up its numbers.
     parts = re.findall(rf"{_UUID}|\d+", copy[0], re.IGNORECASE) if copy else []
-    numbers = [float(part) if part.isdigit() else math.inf for part in parts]
-    return stem(path) == module, "-checkpoint." not in file.name, numbers, -len(file.parts)
+    return [float(part) if part.isdigit() else math.inf for part in parts]

@@ -1,6 +1,7 @@
 """Finds the answers among a student's files, by what the files define and not only by name."""
 
 import io
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -16,6 +17,7 @@ from grader.submission.statements import statements_of
 from grader.worker.loader import is_provided
 
 MAX_CODE_CHARACTERS = 500_000
+_RELATIVE_IMPORT = re.compile(r"from +\.+(?: +import .*|[\w.]+)")
 
 
 @dataclass(frozen=True)
@@ -82,10 +84,12 @@ def _add_helpers(submission: Submission, sources: list[Source]) -> None:
         statements = statements_of(user, exercise_names())
         importing = [each for each in statements if "import" in each.text_in(user)]
         words = {word.lower(): word for each in importing for word in each.uses}
+        relative = re.findall(r"\w+", " ".join(_RELATIVE_IMPORT.findall(user.text)))
         for source in sorted(sources, key=lambda each: _import_rank(each.name, folder)):
             name = words.get(import_name(source.name)) or words.get(stem(source.name))
-            is_taken = name in submission.modules or stem(source.name) in names_by_module()
-            if name and not is_taken and not is_provided(name):
+            if not name or name in submission.modules or name.lower() in names_by_module():
+                continue
+            if name in relative or not is_provided(name):
                 submission.modules[name] = source
                 pending.append(source)
 

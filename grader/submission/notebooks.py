@@ -1,11 +1,14 @@
 """Reads a notebook as one Python source, with no kernel and no reliance on its metadata."""
 
+import ast
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from textwrap import dedent
 
 import msgspec
 
-from grader.submission.parsing import UNPARSABLE, quietly_parse
+from grader.submission.parsing import UNPARSABLE, Broken, quietly_parse
 from grader.submission.source import Source
 
 _PYTHON_CELL_MAGICS = ("time", "timeit", "capture", "prun", "writefile", "file")
@@ -49,6 +52,23 @@ def read_notebook(name: str, text: str) -> Source:
             starts.append((line, number))
             line += code.count("\n") + 1
     return Source(name, "\n".join(parts), tuple(starts))
+
+
+def unwrapped(node: ast.stmt | Broken) -> Sequence[ast.stmt | Broken]:
+    """An exported notebook holds the code of a `%%time` cell as a string, on one line."""
+    match node:
+        case ast.Expr(
+            ast.Call(
+                ast.Attribute(attr="run_cell_magic"),
+                [ast.Constant(magic), _, ast.Constant(str(code))],
+            )
+        ) if magic in _PYTHON_CELL_MAGICS:
+            with suppress(*UNPARSABLE):
+                cell = quietly_parse(code)
+                for part in ast.walk(cell):
+                    ast.copy_location(part, node)
+                return cell.body
+    return [node]
 
 
 def _goes_on(pieces: list[str], code: str) -> bool:

@@ -17,6 +17,8 @@ from grader.submission.statements import Statement, statements_of
 from grader.worker.loader import is_provided, own_packages
 from grader.worker.protocol import Recipe, Step
 
+_CUT_OFF = re.compile("unexpected indent|unindent|outside")
+
 
 @dataclass(frozen=True, eq=False)
 class Placed:
@@ -104,11 +106,20 @@ class Program:
                 and exercise.name in placed.source.line(placed.statement.first_line)
             ]
         errors = [placed for placed in self.needed(exercise) if placed.statement.broken]
-        for after in self.statements[own[-1].id + 1 :][:1]:
-            problem = after.statement.broken.problem if after.statement.broken else ""
-            if not after.statement.binds and ("indent" in problem or "outside" in problem):
-                errors.append(after)
+        errors += self.cut_off_from(own[-1])
         return sorted(errors, key=lambda placed: placed not in own)
+
+    def cut_off_from(self, definition: Placed) -> list[Placed]:
+        """The error that a line at the margin leaves in the rest of a function's body."""
+        for after in self.statements[definition.id + 1 :]:
+            statement = after.statement
+            is_next_definition = statement.kind == "definition" and statement.binds
+            if is_next_definition or after.module != definition.module:
+                break
+            is_conflict = after.source.line(statement.first_line).startswith("<<<<<<<")
+            if statement.broken and (is_conflict or _CUT_OFF.search(statement.broken.problem)):
+                return [after]
+        return []
 
     def notes(self, exercises: Collection[Exercise]) -> Iterator[str]:
         """What was left out of these exercises' files, so that it does not go unsaid."""

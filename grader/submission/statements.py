@@ -7,18 +7,18 @@ import copy
 import marshal
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from types import CodeType
 from typing import Literal
 
+from grader.submission.names import bound_by, effects, names_in, only_on_self, plain_names
+from grader.submission.notebooks import unwrapped
 from grader.submission.parsing import UNPARSABLE, Broken, parse
 from grader.submission.source import Source
 
 _Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 _Import = ast.Import | ast.ImportFrom
-_LOOKS_NAMES_UP = {"globals", "eval", "exec", "getattr", "vars", "import_module", "__import__"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,13 +45,16 @@ def statements_of(source: Source, exercise_names: frozenset[str]) -> tuple[State
     has_inner_imports = bool(re.search(r"^[ \t]+(?:import|from) ", source.text, re.MULTILINE))
     statements = []
     with warnings.catch_warnings(action="ignore"):
-        for node in parse(source, exercise_names):
+        nodes = [part for node in parse(source, exercise_names) for part in unwrapped(node)]
+        loose = (each for each in nodes if not isinstance(each, Broken | _Definition | _Import))
+        assigned = {name for each in loose for name in effects(each)[0]}
+        for node in nodes:
             if isinstance(node, Broken):
                 statements.append(_broken(node))
                 continue
             try:
                 unused = _take_unused_imports(node) if has_inner_imports else []
-                parts = [_compiled(part, source.name) for part in _one_per_name(node)]
+                parts = [_compiled(part, source.name, assigned) for part in _one_per_name(node)]
                 # They bind nothing and never run, but a missing package gets its note.
                 statements += parts + [
                     replace(_compiled(each, source.name), binds=frozenset()) for each in unused
@@ -77,39 +80,39 @@ def _one_per_name(node: ast.stmt) -> Iterator[ast.stmt]:
             yield part
 
 
-def _compiled(node: ast.stmt, file: str) -> Statement:
+def _compiled(node: ast.stmt, file: str, assigned: Set[str] = frozenset()) -> Statement:
     # Annotations are left unevaluated: no mark should hang on one.
     flags = __future__.annotations.compiler_flag
     code = compile(ast.Module([node], []), file, "exec", flags, dont_inherit=True, optimize=0)
     first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
     place = first, node.end_lineno or node.lineno, marshal.dumps(code)
-    uses = _names_in(code)
+    uses = names_in(code)
     if isinstance(node, _Definition):
         members = node.body if isinstance(node, ast.ClassDef) else [node]
         functions = [each for each in members if isinstance(each, ast.FunctionDef)]
-        unwritten = sum(map(_is_stub, functions))
+        unwritten = sum(_is_stub(each, is_method=each is not node) for each in functions)
         return Statement(
             "definition",
             *place,
             binds=frozenset([node.name]),
-            uses=uses,
+            uses=uses - only_on_self(node, code) if uses & assigned else uses,
             stores_into=frozenset(  # as in `@convert.register`
                 name
                 for each in node.decorator_list
                 for part in ast.walk(each)
                 if isinstance(part, ast.Attribute)
-                for name in _plain_names(part)
+                for name in plain_names(part)
             ),
-            passes_on=frozenset().union(*map(_plain_names, node.decorator_list)),
+            passes_on=frozenset().union(*map(plain_names, node.decorator_list)),
             unwritten=unwritten,
             written=len(functions) - unwritten,
         )
     if isinstance(node, _Import):
-        binds = frozenset([_bound_by(node.names[0])])
+        binds = frozenset([bound_by(node.names[0])])
         path = node.names[0].name if isinstance(node, ast.Import) else node.module or ""
         package = None if getattr(node, "level", 0) else path.partition(".")[0]
         return Statement("import", *place, binds=binds, uses=uses, package=package)
-    binds, stores_into, passes_on = _effects(node)
+    binds, stores_into, passes_on = effects(node)
     plain = isinstance(getattr(node, "value", None), ast.Constant | ast.Subscript | ast.Name)
     kind: Literal["declaration", "code"] = "declaration" if plain else "code"
     return Statement(kind, *place, binds, uses, stores_into, passes_on)
@@ -123,63 +126,28 @@ def _broken(broken: Broken) -> Statement:
     )
 
 
-def _names_in(code: CodeType) -> frozenset[str]:
-    """The global names, attributes and modules that some code may touch."""
-    names = {part for name in code.co_names for part in name.split(".")}
-    looks_names_up = not names.isdisjoint(_LOOKS_NAMES_UP)
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            names |= _names_in(constant)
-        elif looks_names_up and isinstance(constant, str) and "\n" not in constant:
-            names.update(re.findall(r"\w+", constant))
-    return frozenset(names)
-
-
-def _effects(statement: ast.stmt) -> tuple[frozenset[str], frozenset[str], frozenset[str]]:
-    binds, stores_into, passes_on = set(), set(), set()
-    for node in ast.walk(statement):
-        match node:
-            case ast.Name(name, ast.Store()) | ast.FunctionDef(name) | ast.ClassDef(name):
-                binds.add(name)
-            case ast.alias():
-                binds.add(_bound_by(node))
-            case ast.Attribute(target, ctx=ast.Store()) | ast.Subscript(target, ctx=ast.Store()):
-                stores_into |= _plain_names(target)
-            case ast.Call(ast.Name("setattr"), [target, *_]):
-                stores_into |= _plain_names(target)
-            case ast.Expr(ast.Call(function)) if getattr(function, "id", None) != "print":
-                passes_on |= _plain_names(node)
-            case ast.Assign(value=ast.Call(ast.Name(name), [], [])):  # as in `ok = set_up()`
-                passes_on.add(name)
-    return frozenset(binds), frozenset(stores_into), frozenset(passes_on)
-
-
-def _plain_names(tree: ast.AST) -> set[str]:
-    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-
-
-def _bound_by(alias: ast.alias) -> str:
-    return alias.asname or alias.name.partition(".")[0]
-
-
-def _is_stub(function: ast.FunctionDef) -> bool:
+def _is_stub(function: ast.FunctionDef, is_method: bool) -> bool:
+    if is_method and (function.name.startswith("_") or function.decorator_list):
+        return False  # a constructor, or the student's own hook
     body = function.body[1:] if ast.get_docstring(function) is not None else function.body
     match body:
+        case [ast.Raise(ast.Call(args=[_, *_]))] if is_method:
+            return False  # the stubs give no message, so this one is abstract on purpose
         case [ast.Raise(ast.expr() as error)]:
-            return "NotImplementedError" in _plain_names(error)
+            return "NotImplementedError" in plain_names(error)
         case [] | [ast.Pass()] | [ast.Expr(ast.Constant())]:
-            return function.name != "__init__"
+            return True
     return False
 
 
 def _take_unused_imports(definition: ast.stmt) -> list[ast.stmt]:
     """Take them out of its functions: an editor adds them unasked, and they may fail here."""
-    used, unused = _plain_names(definition), list[ast.stmt]()
+    used, unused = plain_names(definition), list[ast.stmt]()
     for function in ast.walk(definition):
         if isinstance(function, ast.FunctionDef):
             body = [part for node in function.body for part in _one_per_name(node)]
             for place, node in enumerate(body):
-                if isinstance(node, _Import) and _bound_by(node.names[0]) not in used:
+                if isinstance(node, _Import) and bound_by(node.names[0]) not in used:
                     unused.append(node)
                     body[place] = ast.copy_location(ast.Pass(), node)
             function.body = body

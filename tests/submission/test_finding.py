@@ -39,6 +39,12 @@ def test_a_worked_file_is_found_under_any_name_even_beside_the_stub(name):
         ("gradients-0f2b8c1e-0a4d-4e6f-9b7a-5c3d2e1f0a9b.py", "gradients-7.py"),
         ("hw.py", "hw-checkpoint.py"),
         ("gradients-10.py", "gradients-9.py"),
+        ("gradients.py", "gradients copy 2.py"),
+        ("gradients.py", "gradients 2.py"),
+        ("gradients.py", "earlier/gradients (1).py"),
+        ("work/exercises/gradients.py", "old/gradients.py"),
+        ("handin (2).zip/exercises/gradients.py", "handin (1).zip/gradients.py"),
+        ("handin-1.zip/gradients.py", "handin.zip/gradients.py"),
     ],
 )
 def test_between_two_worked_copies_the_rule_decides_and_is_stated(winner, loser):
@@ -105,6 +111,32 @@ def test_another_copy_never_replaces_an_answer_that_the_best_one_has(instructor)
     files = {"gradients.py": OTHER, "old.py": unwritten("gradients", "toy_net_loss")}
     record = instructor.mark(submission(files), "ann", only("gradients").exercises)
     assert statuses(record) == {"squared_loss": "failed"}
+
+
+@pytest.mark.parametrize("names", ["*", "toy_net_loss, toy_net_gradient"])
+def test_answers_may_be_imported_from_another_file(instructor, names):
+    head, keyword, tail = solved().partition("def toy_net_loss")
+    files = {
+        "gradients.py": f"{head}from toy import {names}",
+        "toy.py": f"from gradients import *\nimport numpy as np\n{keyword}{tail}",
+    }
+    found = submission(files)
+    assert statuses(instructor.mark(found, "ann", only("gradients").exercises)) == {}
+    assert not any("differing" in flag for flag in found.flags)
+
+
+@pytest.mark.parametrize(
+    "method",
+    [
+        "def _debug(self): pass",
+        "def fit(self, X, y): raise NotImplementedError('the trainers do this')",
+        "@abstractmethod\n    def fit(self, X, y): ...",
+    ],
+)
+def test_an_empty_method_of_the_students_own_is_no_unfinished_work(method):
+    text = solved("adaline").replace("    def reset(", f"    {method}\n\n    def reset(")
+    found = submission({"adaline.py": text, "backup/adaline.py": solved("adaline")})
+    assert {key: source.name for key, source in found.modules.items()} == {"adaline": "adaline.py"}
 
 
 def test_one_file_may_hold_several_modules():

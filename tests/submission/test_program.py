@@ -3,7 +3,7 @@ import pytest
 from grader.judging.marking import reference_submission
 from grader.submission.program import Program
 from grader.worker.loader import Loader
-from tests.answers import only, submission
+from tests.answers import only, solved, submission
 
 [LOSS] = only("squared_loss").exercises
 
@@ -50,6 +50,8 @@ def load(text, files=None):
         "if __name__ == '__main__':\n  import math\ndef squared_loss(): return math.sqrt(49)",
         "if __name__ == '__main__':\n  T = 1\nelse:\n  T = 7\ndef squared_loss(): return T",
         "def other():\n  pass\n def squared_loss(): return 7",
+        "get_ipython().run_cell_magic('time', '', 'T = 7\\ndef squared_loss():\\n  return T\\n')",
+        "v = 7\nclass C:\n  def __init__(self, v=v): self.v = v\ndef squared_loss(): return C().v",
     ],
 )
 def test_an_answer_gets_all_that_it_needs(text):
@@ -66,6 +68,9 @@ def test_the_students_own_helper_module_is_found_but_not_a_fake_numpy():
     ("file", "imports"),
     [
         ("helpers_2.py", "from helpers_2 import SEVEN"),
+        ("adaline_2.py", "from adaline_2 import SEVEN"),
+        ("statistics.py", "from .statistics import SEVEN"),
+        ("statistics.py", "from . import statistics\nSEVEN = statistics.SEVEN"),
         ("helpers (1).py", "from helpers import SEVEN"),
         ("Helpers.py", "from Helpers import *"),
         ("helpers.py", "from . import (\n  helpers,\n)\nSEVEN = helpers.SEVEN"),
@@ -87,6 +92,13 @@ def test_a_piece_of_the_reference_holds_no_later_exercise(exercise):
     bound = {name for steps in recipe.steps.values() for step in steps for name in step.binds}
     others = {each.name for each in only("gradients", "adaline").exercises} - {exercise.name}
     assert bound & others <= {"Adaline"}
+
+
+def test_a_scratch_loop_is_not_run_for_sharing_its_name_with_an_attribute():
+    text = solved("adaline") + "for eta in (0.1, 0.01):\n    AdalineSGD(eta=eta).fit(X, y)"
+    [exercise] = only("AdalineSGD").exercises
+    needed = Program(submission(adaline=text).modules).needed(exercise)
+    assert "code" not in {placed.statement.kind for placed in needed}
 
 
 def test_the_usual_main_block_is_not_run():
