@@ -10,7 +10,7 @@ from typing import Any, Self
 class Inert:
     __all__ = (
         *("bar", "figure", "grid", "hist", "legend", "plot", "savefig", "scatter", "show"),
-        *("subplot", "subplots", "title", "xlabel", "ylabel"),
+        *("subplot", "subplots", "title", "xlabel", "xlim", "ylabel", "ylim"),
     )
 
     def __init__(self, *shape: int) -> None:
@@ -21,6 +21,19 @@ class Inert:
 
     def hist(self, *_: Any, **__: Any) -> "Inert":
         return Inert(3)
+
+    def xlim(self, *_: Any, **__: Any) -> tuple[float, float]:
+        return 0.0, 1.0
+
+    ylim = get_xlim = get_ylim = set_xlim = set_ylim = get_size_inches = xlim
+
+    def axis(self, *_: Any, **__: Any) -> tuple[float, ...]:
+        return self.xlim() * 2
+
+    def xticks(self, *_: Any, **__: Any) -> tuple[list[Any], list[Any]]:
+        return [], []
+
+    yticks = get_legend_handles_labels = xticks
 
     def flatten(self) -> "Inert":
         return Inert(self._shape[0] * (self._shape[1:] or (1,))[0])

@@ -11,6 +11,7 @@ import msgspec
 import numpy as np
 
 MAX_ARRAY_SIZE = 1_000_000
+MAX_SEEN_BYTES = 2**20  # per case
 _ARRAY, _FIELDS = 1, 2
 
 
@@ -34,7 +35,7 @@ def snapshot(value: Any) -> np.ndarray | str:
             array = _from_objects(array)
     except (ValueError, TypeError, OverflowError):
         return f"a {type(value).__name__} whose items differ in shape"
-    if array.size > MAX_ARRAY_SIZE:
+    if array.size > MAX_ARRAY_SIZE or array.nbytes > MAX_SEEN_BYTES:
         return f"an array of shape {array.shape}"
     if array.dtype.kind in "biufU":
         return array.astype(float) if array.dtype == np.longdouble else array

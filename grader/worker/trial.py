@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from grader.worker.loader import Loader
-from grader.worker.plain import Case, decode, encode
+from grader.worker.plain import MAX_SEEN_BYTES, Case, decode, encode
 from grader.worker.protocol import (
     Busy,
     Done,
@@ -31,7 +31,7 @@ from grader.worker.protocol import (
 
 MAX_PRINTED = 600  # characters per case
 MAX_ERROR_TEXT = 400
-MAX_SEEN_BYTES = 2**20
+MAX_SEEN_BYTES_PER_CHECK = 8 * MAX_SEEN_BYTES  # since msgspec crashes if memory runs out
 
 
 class Printed(io.TextIOBase):
@@ -92,9 +92,10 @@ def serve(request: Request, reply: Callable[[Reply], None]) -> Done:
     _report_place_now_and_then(files, reply)
     for probe in request.probes if answer is not None else ():
         trial = getattr(import_module(probe.trial[0]), probe.trial[1])
-        outcomes = []
+        outcomes, room = [], MAX_SEEN_BYTES_PER_CHECK
         for given in probe.cases:
-            outcome = try_case(trial, answer, given, files)
+            outcome = try_case(trial, answer, given, files, room=min(room, MAX_SEEN_BYTES))
+            room -= len(outcome.seen)
             if outcome.raised and outcome.raised.kind == "MemoryError":
                 return Done(tainted=True, out_of_memory=True)
             outcome.printed = printed.take()
@@ -109,10 +110,11 @@ def try_case(
     given: bytes,
     files: Collection[str],
     let_through: tuple[type[BaseException], ...] = (),
+    room: int = MAX_SEEN_BYTES,
 ) -> Outcome:
     try:
         seen = encode(trial(answer, decode(given)))
-        if len(seen) > MAX_SEEN_BYTES:
+        if len(seen) > room:
             raise ValueError("the result is far too large")
         return Outcome(seen)
     except let_through:

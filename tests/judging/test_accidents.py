@@ -38,7 +38,8 @@ def words_on(result):
         ("input('Press enter')", "error", "input()"),
         ("raise KeyboardInterrupt", "error", "KeyboardInterrupt"),
         ("import scipy.linalg\nreturn scipy.linalg.norm(X)", "error", "scipy"),
-        ("return np.zeros((400, 1000))", "error", "too large"),
+        ("return np.zeros((400, 1000))", "failed", "(400, 1000)"),
+        ("return np.zeros(130_000)", "failed", "(130000,)"),
     ],
 )
 def test_an_accident_in_one_answer_costs_that_exercise_alone(strict, body, status, cause):
@@ -75,6 +76,22 @@ def test_a_syntax_error_costs_its_function_alone_and_is_located(instructor, body
     assert statuses(record) == {NAME: "error"}
     message = result_of(record, NAME).message
     assert any(f"gradients.py, line {number}:" in message for number in (line, line + 1))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "r = X @ theta - y\nreturn r",
+        "print(theta)\n    return y",
+        "<<<<<<< HEAD\n    return y\n=======\n    return X\n>>>>>>> main",
+    ],
+)
+def test_a_body_that_begins_at_the_margin_is_an_error_and_not_unstarted(student, body):
+    text = f"def squared_loss(theta, X, y):\n    'The loss.'\n{body}\n"
+    [result] = student.mark(
+        submission(gradients=text), "", student.settings.exercises[:1]
+    ).exercises
+    assert result.status == "error" and "SyntaxError in gradients.py, line" in result.message
 
 
 @pytest.mark.parametrize(
@@ -135,6 +152,8 @@ def test_scratch_code_that_an_answer_seems_to_need_is_skipped_if_it_ends_the_wor
         ("import matplotlib.pyplot as plt", "plt.plot(y); plt.title('y'); plt.show()"),
         ("", "from matplotlib import pyplot\n_, (a, b, c) = pyplot.subplots(1, 3)\nb.plot(y)"),
         ("from matplotlib.pyplot import *", "n, bins, bars = hist(y); show(); display(y)"),
+        ("import matplotlib.pyplot as plt", "low, high = plt.ylim(); plt.ylim(0, 2 * high - low)"),
+        ("import matplotlib.pyplot as plt", "lines, names = plt.gca().get_legend_handles_labels()"),
         ("import sys", "sys.stdout.buffer.write(b'x')"),
         ("", "import pandas"),
         ("", "breakpoint()"),
