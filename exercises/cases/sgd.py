@@ -75,7 +75,13 @@ def descents(
 
 
 DESCENTS = Cases(
-    descents((2, 2), 1), descents((3, 2), 4), descents((2, 3), 5), descents((1, 1), 3), count=1
+    descents((2, 2), 1),
+    descents((3, 2), 4),
+    descents((2, 3), 5),
+    # The first two that are tried have one n, so that rows kept from call to call show in the path.
+    descents((1, 1), 3),
+    descents((2, 1), 2),
+    count=1,
 )
 INTEGER_DESCENTS = Cases(
     descents((3, 2), 3, kinds=(int, float)),
@@ -108,10 +114,14 @@ def scripts(
     unit: float = 1,
     repeats: bool = False,
     at_rest: bool = False,
+    first_epoch: Sequence[int] = (),
 ) -> Case:
-    """Each epoch counts down from another row, so that no two in a row are alike or in order."""
+    """Each epoch counts down from another row, so that no two in a row are alike or in order.
+
+    If the rows of the `first_epoch` are given, each later one lowers them by one more.
+    """
     m = shape[0]
-    places: np.ndarray = np.arange(m)
+    places: np.ndarray = -1 - np.array(first_epoch) if first_epoch else np.arange(m)
     if repeats:  # full batches, in which the first row comes again last
         places = np.arange(m + -m % batch_size).reshape(-1, batch_size)
         places[:, -1] = places[:, 0]
@@ -139,7 +149,9 @@ def scripts(
 ONE_EPOCH = Cases(
     scripts((3, 2), 2, 1),
     scripts((6, 2), 3, 1, "2-D array"),
+    # As in DESCENTS, the first two that are tried have one n.
     scripts((3, 1), 1, 1, "arrays"),
+    scripts((2, 1), 1, 1),
     count=1,
 )
 EPOCHS = Cases(
@@ -153,6 +165,11 @@ EPOCHS = Cases(
     scripts((3, 2), 5, 2, decay=1, repeats=True),
     scripts((3, 2), 5, 2, decay=1),
     scripts((1, 1), 1, 12, decay=1),
+    # A batch's ends are those of a run of consecutive rows, and its middle is not.
+    scripts((5, 2), 3, 1, decay=1, first_epoch=(1, 4, 3, 0, 2, 2)),
+    scripts((5, 2), 4, 1, "arrays", decay=1, first_epoch=(1, 1, 3, 4, 0, 4, 2, 3)),
+    # X, the path and the table of batches are square, so no shape tells which axis is which.
+    scripts((3, 3), 2, 1, "2-D array", decay=1, first_epoch=(2, 0, 1, 0)),
     scripts((4, 2), 2, 2, decay=1, rates=(2, 3)),  # diverges
     scripts((6, 2), 3, 2, decay=1, unit=1e-10),
     scripts((6, 2), 3, 2, decay=1, unit=1e7),

@@ -83,6 +83,16 @@ def epoch_constant(failure: Attempt) -> bool:
     return given.shape == epochs.shape and len(set(given)) == 1 and (given != epochs).any()
 
 
+@scripted(
+    "`step` gets the wrong epoch for some batches. Hand it the counter of the loop that calls the "
+    "sampler, and not a number worked out from the updates or the sizes.",
+    SGD,
+)
+def other_epochs(failure: Attempt) -> bool:
+    is_in_step = _epochs_given(failure).shape == failure.case.known.epochs.shape
+    return is_in_step and len(failure.seen.steps) > 0 and not has_right_epochs(failure)
+
+
 @scripted("`step` gets its arguments in the wrong order. The gradient comes first.", SGD)
 def step_arguments_swapped(failure: Attempt) -> bool:
     return _epochs_given(failure).ndim == 2

@@ -117,6 +117,17 @@ def loses_digits(failures: Attempts, passes: Attempts) -> bool:
 
 
 @scripted(
+    "Some updates leave theta where it is, and the others are right. Make every update in full, "
+    "also when the gradient is tiny or things get worse."
+)
+def stands_still(failure: Attempt) -> bool:
+    case, found = failure.case, failure.seen.path
+    due, is_still = moves_at(case, found), (found[1:] == found[:-1]).all(axis=1, keepdims=True)
+    is_rest_right = about(found, [case.theta0, *(found[:-1] - due * ~is_still)], 0)
+    return is_rest_right and not about(found[1:], found[:-1] - due, 0)
+
+
+@scripted(
     "`gradient` gets other rows than the batch lists. Use the batches in the order given, each as "
     "an index into the X and y that were handed in.",
     SGD,
@@ -182,4 +193,7 @@ def step_gets_another_vector(failure: Attempt) -> bool:
     case, given = failure.case, np.array([call.g for call in failure.seen.steps])
     due = moves_at(case, failure.seen.path) / case.known.rates[:, None]
     is_in_step = len(given) == len(case.known.rates) == len(due) and not _has_other_rows(failure)
-    return is_in_step and not about(given, due, 1e-9 * case.known.scale.max())
+    # If `step` gets the gradients of the right path, the fault lies in what is returned.
+    right = moves_at(case, case.known.path) / case.known.rates[:, None]
+    slack = 1e-9 * case.known.scale.max()
+    return is_in_step and not about(given, due, slack) and not about(given, right, slack)

@@ -22,7 +22,7 @@ from exercises.symptoms.sgd.common import (
     with_updates,
 )
 from grader.course.checks import Case
-from grader.course.symptoms import Attempt, Attempts, Law, kind
+from grader.course.symptoms import Attempt, Attempts, Law, kind, pattern
 
 
 @kind()
@@ -51,6 +51,24 @@ def _on(case: Case, batches: list[list[int]]) -> np.ndarray:
 
 def _cannot_hold_fractions(failure: Attempt) -> bool:
     return raised(failure, "UFunc", "Cannot cast ufunc") and has_integers(failure, "theta0")
+
+
+@pattern(
+    "The path begins with the rows of an earlier call. A list that is a default argument or a "
+    "global lasts from call to call: make a new one each time."
+)
+def rows_of_an_earlier_call(failures: Attempts, passes: Attempts) -> bool:
+    # One sighting is proof. Other calls may well crash, since their rows have another length.
+    earlier = [each.case.known.path for each in with_updates(passes)]
+
+    def begins_with_another(failure: Attempt) -> bool:
+        found, own = failure.seen.path, failure.case.known.path
+        return len(found) > len(own) and any(
+            about(found[: len(path)], path, 0) and not about(path[:2], own[:2], 0)
+            for path in earlier
+        )
+
+    return any(begins_with_another(each) for each in with_updates(failures) if each.seen)
 
 
 @_leads_to("The start is missing. The path begins with theta0, so it has updates + 1 rows.")
@@ -242,6 +260,16 @@ def wrong_divisor(case: Case) -> Iterable[Any]:
 def gradient_at_the_start(case: Case) -> Iterable[Any]:
     moves = moves_at(case, np.tile(case.theta0, (len(case.known.rates), 1)))
     yield [case.theta0, *(case.theta0 - moves.cumsum(axis=0))]
+
+
+@in_the_path(
+    "The gradient lags one update behind: it is taken at the theta before the current one. Check "
+    "which row or variable it gets."
+)
+def gradient_lags(failure: Attempt) -> bool:
+    found = failure.seen.path
+    moves = moves_at(failure.case, np.vstack([found[0], found[:-2]]))
+    return len(found) == len(failure.case.known.path) and about(found[1:], found[:-1] - moves, 0)
 
 
 @in_the_path("Each update starts from theta0 again. It should go on from the current theta.")
