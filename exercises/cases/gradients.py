@@ -212,6 +212,8 @@ BATCHES = Cases(
     repeats_as_long_as_the_data(),
     _like_a_run(1, 4, 3),
     _like_a_run(0, 2, 2),
+    _like_a_run(1, 1, 3).map(_as_array),
+    batches(quartic(st.just((3, 3))), (2, 2), repeat=True),  # m, n and the batch size coincide
     count=2,
 )
 WHOLE_BATCHES = Cases(batches(quartic(shapes()), (9, 9)), count=3)

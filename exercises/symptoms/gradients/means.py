@@ -260,3 +260,21 @@ def x_left_out(failure: Attempt) -> bool:
 )
 def integers_only(failures: Attempts, passes: Attempts) -> bool:
     return all(has_integers(each) and each.what == "result" for each in failures)
+
+
+@pattern(
+    "The sum over the points is cut to whole numbers, also for floats. An array made from "
+    "integers, like np.array([0, 0]), drops the fraction of all that is stored in it. So do //, "
+    "int and round.",
+    *GRADIENTS,
+)
+def whole_sums(failures: Attempts, passes: Attempts) -> bool:
+    def is_cut(failure: Attempt, count: int) -> bool:
+        # Each of the m additions loses less than 1.
+        found, right = failure.actual * count, failure.expected * count
+        is_whole = np.allclose(found, found.round(), rtol=1e-14, atol=1e-9)
+        return is_whole and about(found, right, n_points(failure))
+
+    # A result of zeros is whole and often near, whatever its cause.
+    shows = any(not has_integers(each) and abs(each.actual).max() > 1e-3 for each in failures)
+    return shows and all(is_cut(each, n_points(each)) or is_cut(each, 1) for each in failures)
