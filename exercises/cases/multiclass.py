@@ -141,6 +141,29 @@ def after_other_data(draw: st.DrawFn, cases: st.SearchStrategy[Case], other: Seq
     return case
 
 
+def _in_a_cycle(case: Case) -> Case:
+    """For one row per class. In falling order, a table of rows by classes is its own transpose."""
+    case.known.positions = np.roll(np.arange(len(case.y)), 1)
+    case.y = case.known.classes[case.known.positions]
+    return case
+
+
+def _one_win_each(case: Case) -> Case:
+    """Keep one new row per class, with the winners in a cycle, which a transpose would reverse."""
+    known = case.known
+    rows = [known.labels.tolist().index(label) for label in np.roll(known.classes, 1)]
+    for name in vars(known).keys() & {"order", "scores", "labels", "margins", "wins"}:
+        setattr(known, name, getattr(known, name)[rows])
+    case.scores = dict(zip(case.scores, known.scores.T.tolist(), strict=True))
+    case.X_new = case.X_new[: len(rows)]
+    return case
+
+
+def _all_square(contest: Any, plain: Any) -> st.SearchStrategy[Case]:
+    """Three rows, features, classes and pairs, so that no shape tells which axis is which."""
+    return contest(PLACES[:3], plain, repeats=0, n=3).map(_one_win_each)
+
+
 TRAINING_DATA = Cases(
     data(WORDS[1:], n=1, kind=int),
     data(NUMBERS[:4], repeats=3, n=3),
@@ -150,6 +173,7 @@ TRAINING_DATA = Cases(
     data(DIGITS),
     data(NUMBERS, repeats=0, n=1),
     data(WORDS[:3], repeats=30),
+    data(NUMBERS[:3], repeats=0, n=3).map(_in_a_cycle),
     count=1,
 )
 
@@ -180,12 +204,14 @@ REST_SCORES = Cases(
     races(PLACES[:3], (3, 1), one_row=True, kind=int),
     races(PLACES[:3], (0.7, 0.1), kind=int),
     races(PLACES[:2], (0.3, 0.1), unit=TINY),
+    _all_square(races, (2, 1)),
     count=1,
 )
 REST_CLEAR = Cases(
     races(PLACES[:2], ONE_SAYS_YES),
     races(PLACES[:3], ONE_SAYS_YES, one_row=True),
     races(PLACES[:4], ONE_SAYS_YES),
+    _all_square(races, ONE_SAYS_YES),
     count=1,
 )
 REST_CONTESTED = Cases(
@@ -224,6 +250,7 @@ PAIRS_CLEAR = Cases(
     tournaments(PLACES[:2], UNBEATEN),
     tournaments(PLACES[:3], NARROWLY, DESPITE_A_ROUT, kind=int),
     tournaments(PLACES[:5], UNBEATEN, DESPITE_A_LOSS),
+    _all_square(tournaments, UNBEATEN),
     count=1,
 )
 PAIRS_AT_ZERO = Cases(

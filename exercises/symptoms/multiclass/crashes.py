@@ -2,6 +2,7 @@
 
 from exercises.symptoms.multiclass.common import PAIRS, REST
 from exercises.symptoms.relations import (
+    every,
     raised,
 )
 from grader.course.symptoms import Attempt, Attempts, pattern, symptom
@@ -70,3 +71,16 @@ def loops_over_keys(failure: Attempt) -> bool:
 )
 def integer_table(failure: Attempt) -> bool:
     return raised(failure, "UFunc", "Cannot cast ufunc")
+
+
+@pattern(
+    "A score is stored as an integer, which drops its fraction and cannot hold a huge one. A "
+    "table of scores or confidence must hold floats, also if it is made like the votes."
+)
+def scores_stored_as_integers(failures: Attempts, passes: Attempts) -> bool:
+    # The lost fractions show as wrong labels, and only the huge scores name the cause.
+    def overflows(crash: Attempt) -> bool:
+        is_huge = abs(crash.case.known.scores).max() >= 2.0**63
+        return is_huge and raised(crash, "OverflowError", "too large to convert", "too big to")
+
+    return every((each for each in failures if each.raised), overflows)
