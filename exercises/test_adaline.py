@@ -13,6 +13,7 @@ from exercises.trials.adaline import (
     on_columns,
     one_fit,
     one_long_fit,
+    past_overflow,
     predictions,
     two_partial_fits,
     while_weights_change,
@@ -314,6 +315,16 @@ def test_fit_starts_afresh(case: Case, seen: Seen) -> None:
     """A model that was fitted to earlier_X before ends with the same w_ and cost_ as a new one."""
     _assert_same(seen.used.w, seen.new.w, "w_ of the second fit")
     _assert_same(seen.used.cost, seen.new.cost, "cost_ of the second fit")
+
+
+@check(
+    GD, SGD, MINI_BATCH, cases=cases.OVERFLOWING_FITS, trial=past_overflow, weight=0.5, side=True
+)
+def test_overflow_does_not_end_the_fit(case: Case, seen: Seen) -> None:
+    """A fit that diverges runs all its epochs, also once the cost or the weights are inf or NaN."""
+    if seen.n_costs is not None and seen.n_costs < case.n_iter:
+        problem = "cost_ has fewer entries than there are epochs."
+        raise Mismatch(problem, what="length of cost_", expected=case.n_iter, actual=seen.n_costs)
 
 
 def _half_squares(case: Case) -> np.ndarray:

@@ -282,6 +282,16 @@ POINT_FITS = _fits_in_order("shuffle")
 MINI_BATCH_FITS = _fits_in_order("shuffle", "batch_size")
 
 
+def _overflowing() -> Case:
+    """The cost is infinite from the 9th epoch on, and the weights are NaN from the 17th."""
+    return Case(
+        X=np.array([[2.0]]), y=np.array([1]), eta=1e20, n_iter=20, known=Case(explodes=True)
+    )
+
+
+OVERFLOWING_FITS = Cases(st.builds(_overflowing), count=1)
+
+
 def _one_epoch(**settings: Any) -> Cases:
     """Free of all edges, so that an answer that trips only over those keeps some marks."""
     return Cases(training((6, 3), n_iter=1, **settings).map(_in_order), count=1)
@@ -314,6 +324,8 @@ SHUFFLED_BATCHES = Cases(
     _shuffled((5, 2), batch_size=2),
     _shuffled((6, 3), int, batch_size=3),
     _shuffled((3, 1), batch_size=4),
+    # With NumPy's shuffle, the ends of the first run look consecutive and its middle is not.
+    _shuffled((5, 2), batch_size=3, random_state=6),
     count=2,
 )
 
@@ -352,6 +364,8 @@ LONG_BATCH_FITS = Cases(
     _long_fit(3, 200, 0, batch_size=1),
     _long_fit(3, 60, 5, batch_size=2),
     _long_fit(4, 120, 6, batch_size=2),
+    # Under any shuffle, some of these runs have ends that look consecutive and another middle.
+    _long_fit(5, 60, 8, batch_size=3),
     _long_fit(4, 40, 7, batch_size=1, n_iter_by_hand=MANY),
     count=1,
 )
@@ -385,6 +399,7 @@ FIRST_PARTIAL_FITS = Cases(
     partial_fits((1, 2), float, "nothing"),
     partial_fits((1, 1), float, "nothing"),
     partial_fits((6, 1), float, "nothing"),
+    partial_fits((3, 3), float, "nothing"),
     count=1,
 )
 LATER_PARTIAL_FITS = Cases(

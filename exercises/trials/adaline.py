@@ -49,6 +49,19 @@ def one_fit(answer: Any, case: Case) -> Seen:
     return _fit(_model(answer, case), case)
 
 
+def past_overflow(answer: Any, case: Case) -> Seen:
+    """Where NumPy gives inf or NaN, plain Python may raise. So an error counts for nothing."""
+    model = _model(answer, case)
+    try:
+        with np.errstate(all="ignore"):
+            model.fit(case.X, case.y)
+        return Seen(n_costs=len(model.cost_))
+    except NotImplementedError:  # by this, a stub is known
+        raise
+    except Exception:
+        return Seen(n_costs=None)
+
+
 def first_epochs(answer: Any, case: Case) -> Seen:
     models = (_model(answer, case, random_state=seed) for seed in case.random_states)
     return Seen(weights=[_fit(model, case).w for model in models])

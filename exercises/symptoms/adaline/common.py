@@ -46,3 +46,8 @@ def runs_of(case: Case, size: int | None = None) -> list[np.ndarray]:
 
 def bias_and_weights(case: Case, bias: float, weights: float) -> np.ndarray:
     return np.array([bias] + [weights] * case.X.shape[1], float)
+
+
+def factors_of(found: np.ndarray, right: np.ndarray, start: np.ndarray) -> np.ndarray:
+    """How many times as far as they should the bias and the first weight went in one update."""
+    return ((found - start) / (right - start))[:2]

@@ -54,6 +54,9 @@ def needs_an_epoch(failure: Attempt) -> bool:
     MINI,
 )
 def needs_a_full_run(failures: Attempts, passes: Attempts) -> bool:
+    # Few fits have such a batch_size, and one of them may fail for another of its traits.
+    if any(fit.case.batch_size > len(fit.case.y) for fit in of_checks(passes, "_updates")):
+        return False
     return every(failures, lambda each: getattr(each.case, "batch_size", 5) > len(each.case.y)) or (
         every(of_checks(failures, "_updates"), lambda each: each.case.batch_size > len(each.case.y))
     )

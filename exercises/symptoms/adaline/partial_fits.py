@@ -4,9 +4,11 @@ import numpy as np
 
 from exercises.checking.adaline import (
     all_orders,
+    coupled_errors,
     epoch_maps,
+    with_ones,
 )
-from exercises.symptoms.adaline.common import SGD, lacks_attribute
+from exercises.symptoms.adaline.common import SGD, bias_and_weights, factors_of, lacks_attribute
 from exercises.symptoms.relations import (
     about,
     every,
@@ -82,6 +84,39 @@ def partial_fit_repeats(failure: Attempt) -> bool:
 def partial_fit_in_one_update(failure: Attempt) -> bool:
     case, rows = failure.case, np.arange(len(failure.case.y))
     return _first_pass_is(failure, epoch_maps(case, rows[None], 0 * rows, case.y[None]).moves)
+
+
+@kind(SGD)
+def _partial_factors(law: Law, failures: Attempts, passes: Attempts) -> bool:
+    """The law gets the factors on the bias and the weights, if two constants explain each pass."""
+    single = next(f for f in failures if f.case.before == "nothing" and len(f.case.y) == 1)
+    factors = factors_of(single.actual, single.expected, single.case.known.start)
+
+    def is_scaled(attempt: Attempt) -> bool:
+        case, start = attempt.case, _start(attempt)[1:]
+        points = with_ones(case.X)
+        steps = case.eta * points * bias_and_weights(case, *factors)
+        errors = coupled_errors(points, steps, np.arange(len(points)), case.y - points @ start)
+        return about(attempt.seen.passes[0].w, start + errors @ steps)
+
+    is_off = all(factors) and not about(factors, [1, 1])
+    return is_off and law(factors.round(6)) and _partial.judge(is_scaled, failures, passes)
+
+
+@_partial_factors(
+    "fit is right, but in partial_fit the update, or a part of it, is doubled or halved. Both "
+    "make the same update, with no other factor than eta."
+)
+def partial_fit_factor_of_two(factors: np.ndarray) -> bool:
+    return set(factors) <= {0.5, 1, 2}
+
+
+@_partial_factors(
+    "fit is right, but in partial_fit the update, or a part of it, has the wrong sign or a "
+    "constant factor. Both make the same update, with no other factor than eta."
+)
+def partial_fit_constant_factor(factors: np.ndarray) -> bool:
+    return True
 
 
 @_partial(

@@ -17,6 +17,7 @@ from exercises.symptoms.adaline.common import (
     SHUFFLERS,
     TRAINERS,
     bias_and_weights,
+    factors_of,
     plain_fits,
     runs_of,
 )
@@ -137,6 +138,15 @@ def climbs(case: Case) -> list[dict[str, Any]]:
 
 
 @_update(
+    "The update, or a part of it, is doubled or halved. The 1/2 in the cost cancels the 2 of the "
+    "square, so neither is left in the update."
+)
+def factor_of_two(case: Case) -> list[dict[str, Any]]:
+    return _scaled(case, lambda run: 2, lambda run: 0.5)
+
+
+# After `factor_of_two`: where each run is one point, 2 / len(run) is just 2.
+@_update(
     "The update, or a part of it, is divided by a number of points, as for a mean loss. Adaline's "
     "update is a plain sum, with no other factor than eta."
 )
@@ -146,18 +156,26 @@ def averages(case: Case) -> list[dict[str, Any]]:
     return _scaled(case, *(lambda run, c=c, k=k: k / c(run) for k in (1, 2) for c in counts))
 
 
-@_update(
-    "The update, or a part of it, is doubled or halved. The 1/2 in the cost cancels the 2 of the "
-    "square, so neither is left in the update."
-)
-def factor_of_two(case: Case) -> list[dict[str, Any]]:
-    return _scaled(case, lambda run: 2, lambda run: 0.5)
-
-
 @_update("self.eta is not applied exactly once, to both the weights and the bias.")
 def eta_misapplied(case: Case) -> list[dict[str, Any]]:
     rates = (1, 0.01, 0.1, case.eta**2)
     return _scaled(case, *(lambda run, rate=rate: rate / case.eta for rate in rates))
+
+
+@pattern(
+    "The update, or a part of it, is multiplied by a constant. Adaline's update has no other "
+    "factor than eta.",
+    *TRAINERS,
+)
+def constant_factor_in_update(failures: Attempts, passes: Attempts) -> bool:
+    # One update on one point gives the factors, and all other fits must bear them out.
+    fit = next(f for f in plain_fits(failures) if f.case.n_iter == len(f.case.y) == 1)
+    factors = factors_of(fit.seen.w, fit.case.known.w, fit.case.known.start)
+
+    def law(case: Case) -> list[dict[str, Any]]:
+        return [{"rate": lambda run: bias_and_weights(case, *factors)}]
+
+    return _update.judge(law, failures, passes)
 
 
 @_update("The bias is updated once per feature. Its update belongs outside that loop.")
