@@ -41,6 +41,11 @@ def _globals_read_by(code: CodeType) -> Iterator[str]:
             yield each.argval
 
 
+def called_in(definition: ast.stmt) -> set[str]:
+    calls = (node.func for node in ast.walk(definition) if isinstance(node, ast.Call))
+    return {each.id for each in calls if isinstance(each, ast.Name)}
+
+
 def effects(statement: ast.stmt) -> tuple[frozenset[str], frozenset[str], frozenset[str]]:
     binds, stores_into, passes_on = set(), set(), set()
     for node in ast.walk(statement):

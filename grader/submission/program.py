@@ -81,7 +81,8 @@ class Program:
             if placed.id not in skipped:
                 statement = placed.statement
                 is_definition = statement.kind == "definition"
-                step = Step(placed.id, statement.code, sorted(statement.binds), is_definition)
+                binds, calls = sorted(statement.binds), sorted(statement.calls)
+                step = Step(placed.id, statement.code, binds, is_definition, calls)
                 steps[placed.module].append(step)
         files = [self.modules[module].name for module in modules]
         return Recipe(self.home(exercise), exercise.name, steps, files)

@@ -12,7 +12,14 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
-from grader.submission.names import bound_by, effects, names_in, only_on_self, plain_names
+from grader.submission.names import (
+    bound_by,
+    called_in,
+    effects,
+    names_in,
+    only_on_self,
+    plain_names,
+)
 from grader.submission.notebooks import unwrapped
 from grader.submission.parsing import UNPARSABLE, Broken, parse
 from grader.submission.source import Source
@@ -31,6 +38,7 @@ class Statement:
     uses: frozenset[str] = frozenset()
     stores_into: frozenset[str] = frozenset()  # as in `table[0] = 1` or `Model.fit = fit`
     passes_on: frozenset[str] = frozenset()  # as in `table.append(1)` or `fill(table)`
+    calls: frozenset[str] = frozenset()  # of the names that top-level code assigns
     package: str | None = None  # that an import names
     unwritten: int = 0  # how many of a definition's functions are still stubs
     written: int = 0
@@ -96,6 +104,7 @@ def _compiled(node: ast.stmt, file: str, assigned: Set[str] = frozenset()) -> St
             *place,
             binds=frozenset([node.name]),
             uses=uses - only_on_self(node, code) if uses & assigned else uses,
+            calls=uses & assigned and uses & assigned & called_in(node),
             stores_into=frozenset(  # as in `@convert.register`
                 name
                 for each in node.decorator_list

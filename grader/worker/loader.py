@@ -56,6 +56,9 @@ class Loader:
             vars(module).update(__builtins__=self._builtins, __file__=f"{name}.py")
             self._modules[name] = module
             self._run_all(name, self._recipe.steps[name])
+            for called in (each for step in self._recipe.steps[name] for each in step.calls):
+                if called in self._builtins and not callable(vars(module).get(called)):
+                    vars(module).pop(called, None)  # scratch code such as `sum = 0`
             for exercise, reference in self._stand_ins.items():
                 _undo_patches(vars(module).get(exercise), reference)
         return self._modules[name]

@@ -20,6 +20,7 @@ class Step(msgspec.Struct, array_like=True):
     code: bytes
     binds: list[str]
     is_definition: bool
+    calls: list[str] = []  # names that it calls, and that top-level code may have overwritten
 
 
 class Recipe(msgspec.Struct):

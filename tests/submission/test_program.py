@@ -51,6 +51,9 @@ def load(text, files=None):
         "if __name__ == '__main__':\n  T = 1\nelse:\n  T = 7\ndef squared_loss(): return T",
         "def other():\n  pass\n def squared_loss(): return 7",
         "get_ipython().run_cell_magic('time', '', 'T = 7\\ndef squared_loss():\\n  return T\\n')",
+        "def squared_loss(): return sum([3, 4])\nsum = 0\nfor i in range(3): sum += i",
+        "def squared_loss(): return min(7, max)\nmin, max = 1, 9",
+        "sum = lambda: 7\ndef squared_loss(): return sum()",
         "v = 7\nclass C:\n  def __init__(self, v=v): self.v = v\ndef squared_loss(): return C().v",
     ],
 )
