@@ -81,6 +81,7 @@ class Record(msgspec.Struct, kw_only=True):
     flags: list[str] = []  # why the instructor should look at this hand-in
     files: dict[str, str] = {}  # module, or exercise if it stood elsewhere -> the file graded
     origin: Origin = Origin()
+    source: str = ""  # the input that the hand-in was graded from
     guarantees: list[str] = []  # what the confinement ensured
     fingerprint: str = ""  # of the hand-in, the checks and the settings
 

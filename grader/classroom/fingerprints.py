@@ -25,5 +25,5 @@ def course_part(record: Record) -> str:
     return record.fingerprint.partition("-")[0]
 
 
-def hand_in_part(record: Record) -> str:
-    return record.fingerprint.partition("-")[2]
+def is_other_work(record: Record, fingerprint: str) -> bool:
+    return record.fingerprint.partition("-")[2] != fingerprint.partition("-")[2]

@@ -17,6 +17,7 @@ from grader.reports.pages import feedback_page
 @dataclass(frozen=True, eq=False)
 class Job:
     hand_in: HandIn
+    source: str
     fingerprint: str
     adjustments: list[Adjustment]
     guarantees: list[str]
@@ -97,7 +98,7 @@ def _ungraded(job: Job, fault: Exception, max_score: float, seed: int | None) ->
 
 
 def _finished(job: Job, record: Record) -> Graded:
-    record.origin = job.hand_in.origin
+    record.origin, record.source = job.hand_in.origin, job.source
     record.fingerprint, record.guarantees = job.fingerprint, job.guarantees
     return Graded.of(adjust(record, job.adjustments))
 

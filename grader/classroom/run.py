@@ -1,5 +1,6 @@
 """One run of `grade`: what needs grading is graded, and the class's files are written again."""
 
+import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from grader.classroom.publishing import publish
 from grader.classroom.store import Store, in_brief, open_store, write_if_changed
 from grader.handins.download import read_download
 from grader.handins.handin import HandIn, some_of
+from grader.handins.items import name_as_text
 from grader.judging.pool import Setup
 from grader.record import Adjustment, Record, from_json
 from grader.reports.roster import Roster
@@ -42,11 +44,21 @@ def grade_class(
 
         course = fingerprints.course_fingerprint(setup)
         guarantees = guarantees_of(setup.confinement)
+        place = name_as_text(os.fsencode(source.resolve()))
         everyone = (
-            Job(each, fingerprints.fingerprint(course, each), adjusted.get(name, []), guarantees)
+            Job(
+                each,
+                place,
+                fingerprints.fingerprint(course, each),
+                adjusted.get(name, []),
+                guarantees,
+            )
             for name, each in hand_ins.items()
         )
-        jobs = [job for job in everyone if _is_due(job, records.get(job.hand_in.student))]
+        due = {job.hand_in.student: job for job in everyone if _is_due(job, records)}
+        rivals = {name: job for name, job in due.items() if _has_rival(job, records.get(name))}
+        outdated = [name for name, job in rivals.items() if _is_older(job, records[name], store)]
+        jobs = [due[name] for name in due if name not in outdated]
         for graded in track(grade_all(jobs, setup, processes), len(jobs)):
             _save(store, graded, records)
         for student in renamed:
@@ -55,17 +67,40 @@ def grade_class(
             records[student] = _refreshed(store, record, adjusted.get(student, []))
 
         damaged = sorted(set(damaged) - {store.record_path(student) for student in hand_ins})
-        notices = [*download.notices, *_on_earlier_runs(list(kept.values()), damaged, course)]
-        if renamed:
-            notices.append(f"Now under a new name: {some_of(sorted(renamed))}.")
+        earlier = [*kept.values(), *(records[name] for name in outdated)]
+        notices = [*download.notices, *_on_earlier_runs(earlier, damaged, course)]
+        notices += _listed(
+            {
+                "Now under a new name": sorted(renamed),
+                "Not graded again, as another input held a later hand-in of theirs": outdated,
+                "Graded in place of another input's hand-in of that name, whose record is now in "
+                "replaced/": sorted(rivals.keys() - outdated),
+            }
+        )
         ordered = sorted(records.values(), key=lambda each: (each.student.casefold(), each.student))
         outcome = Outcome(ordered, graded=len(jobs), notices=notices)
         publish(store, outcome, roster)
         return outcome
 
 
-def _is_due(job: Job, record: Record | None) -> bool:
+def _is_due(job: Job, records: dict[str, Record]) -> bool:
+    record = records.get(job.hand_in.student)
     return record is None or record.score is None or record.fingerprint != job.fingerprint
+
+
+def _has_rival(job: Job, record: Record | None) -> bool:
+    """Whether the student has a grade for other work, which came from another input."""
+    if record is None or record.score is None or record.source == job.source:
+        return False
+    return fingerprints.is_other_work(record, job.fingerprint)
+
+
+def _is_older(job: Job, record: Record, store: Store) -> bool:
+    """Running the first download again must not undo a hand-in that came later, by itself."""
+    times = job.hand_in.origin.submitted_at, record.origin.submitted_at
+    if times[0] and times[1] and times[0] != times[1]:
+        return times[0] < times[1]
+    return store.has_replaced(record.student, job.fingerprint)
 
 
 def _renamed(records: dict[str, Record], hand_ins: dict[str, HandIn]) -> set[str]:
@@ -83,7 +118,7 @@ def _save(store: Store, graded: Graded, records: dict[str, Record]) -> None:
     new = in_brief(from_json(graded.record))
     old = records.get(new.student)
     if old and old.score is not None:
-        is_other_work = fingerprints.hand_in_part(old) != fingerprints.hand_in_part(new)
+        is_other_work = fingerprints.is_other_work(old, new.fingerprint)
         if is_other_work or new.score is None:
             store.keep_copy(old)
     store.write(new.student, graded.record, graded.page)
@@ -105,8 +140,12 @@ def _refreshed(store: Store, record: Record, wanted: list[Adjustment]) -> Record
 def _on_earlier_runs(kept: list[Record], damaged: list[Path], course: str) -> list[str]:
     outdated = [each for each in kept if fingerprints.course_part(each) != course]
     lists = {
-        "Kept from an earlier run, though not in this input": [each.student for each in kept],
+        "Kept from an earlier run, and not from this input": [each.student for each in kept],
         "Of those, graded under other checks or settings": [each.student for each in outdated],
         "Damaged or misnamed records, left out of the grades": [each.name for each in damaged],
     }
+    return _listed(lists)
+
+
+def _listed(lists: dict[str, list[str]]) -> list[str]:
     return [f"{title}: {some_of(names)}." for title, names in lists.items() if names]

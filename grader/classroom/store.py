@@ -62,14 +62,19 @@ class Store:
 
     def keep_copy(self, record: Record) -> None:
         """Keep a record that is about to be replaced, and could not be made again."""
-        path = self.record_path(record.student)
-        copy = self.folder / _REPLACED / f"{path.stem}.{record.fingerprint[-8:]}.json"
-        write_atomically(copy, path.read_bytes())
+        copy = self._copy_path(record.student, record.fingerprint)
+        write_atomically(copy, self.record_path(record.student).read_bytes())
+
+    def has_replaced(self, student: str, fingerprint: str) -> bool:
+        return self._copy_path(student, fingerprint).exists()
 
     def retire(self, record: Record) -> None:
         self.keep_copy(record)
         self.page_path(record.student).unlink(missing_ok=True)
         self.record_path(record.student).unlink()
+
+    def _copy_path(self, student: str, fingerprint: str) -> Path:
+        return self.folder / _REPLACED / f"{file_stem(student)}.{fingerprint[-8:]}.json"
 
 
 @contextmanager

@@ -115,7 +115,9 @@ def test_damaged_records_are_regraded_and_lost_pages_come_back(course):
     course.store.page_path("bob").unlink()
     (course.out / "results/.1-2.partial").write_bytes(b"{")
     assert course.grade().graded == 1
-    assert {name: data for name, (data, _) in snapshot(course.out).items()} == before
+    after = {name: data for name, (data, _) in snapshot(course.out).items()}
+    ann = [from_json(files.pop("results/ann.json")) for files in (before, after)]
+    assert after == before and ann[0].exercises == ann[1].exercises
 
 
 def test_a_late_hand_in_alone_loses_nobody(course):
@@ -128,6 +130,32 @@ def test_a_late_hand_in_alone_loses_nobody(course):
         *["ann, bob."] * 2,
         "cy.json.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("first", "later"),
+    [
+        ("bob/gradients.py", "bob/gradients.py"),
+        (
+            "HW_bob_attempt_2026-10-01-10-00-00_gradients.py",
+            "HW_bob_attempt_2026-10-03-10-00-00_gradients.py",
+        ),
+    ],
+)
+def test_the_first_download_does_not_undo_a_later_hand_in(tmp_path, first, later):
+    course, late = Course(tmp_path), write_folder(tmp_path / "late", {later: RIGHT})
+    write_folder(course.source, {first: WRONG})
+    course.grade()
+    assert "in place of" in grade_class(late, course.out, SETUP, processes=1).notices[0]
+    assert course.grade().notices[-1].endswith("a later hand-in of theirs: bob.")
+    assert course.scores() == {"bob": FULL}
+
+
+def test_a_student_may_go_back_to_earlier_work_in_the_same_input(course):
+    for text, score in ((RIGHT, FULL), (WRONG, "0")):
+        course.hand_in("bob", text)
+        course.grade()
+        assert course.scores()["bob"] == score
 
 
 def test_a_student_whose_name_changed_has_one_row(tmp_path):
