@@ -41,7 +41,12 @@ def read_download(path: Path) -> Download:
 
 def _list(place: Path, name: str) -> list[Item]:
     if place.is_dir():
-        return list_folder(place)
+        items, folder = list_folder(place), f"{name_of(place)}/"
+        if labels_of([folder]) and not labels_of([*by_first_name(items)]):
+            return [item.at(folder + item.path) for item in items]  # one student's, of a download
+        if place.parent.name == "submitted" and (place / nbgrader.ASSIGNMENT).is_dir():
+            return [item.at(f"submitted/{folder}{item.path}") for item in items]
+        return items
     if may_hold_answers(name):
         return [file_item(place)]
     return archives.list_zip(archives.open_download(str(place)), str(place))
@@ -73,7 +78,7 @@ def _split(name: str, items: list[Item]) -> Download:
 
     hand_ins = latest_attempts(labels, groups)
     for each in plain:
-        if section := _section(each, groups[each], name):
+        if section := _section(each, groups[each]):
             hand_ins |= {f"/{_student_for(each)}/{one.student}": one for one in section.hand_ins}
             notices += section.notices
             continue
@@ -86,13 +91,12 @@ def _split(name: str, items: list[Item]) -> Download:
     return Download(_kept_apart(hand_ins), notices)
 
 
-def _section(name: str, items: list[Item], outer_name: str) -> Download | None:
+def _section(name: str, items: list[Item]) -> Download | None:
     """The hand-ins of a folder or zip such as `section A`, which is not one student."""
-    if not layout.is_named_like_a_section(name):
+    if not layout.may_be_section(name):
         return None
     contents = _contents(name, items)
-    is_class = layout.wraps_a_class(name, contents, outer_name)
-    return _split(_student_for(name), contents) if is_class else None
+    return _split(_student_for(name), contents) if layout.is_section(name, contents) else None
 
 
 def _is_paperwork(name: str) -> bool:

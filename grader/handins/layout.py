@@ -18,10 +18,12 @@ _CLASS_WORD = re.compile(
     r"|^(?:assignment|homework|hw|lab|sheet|week)[ _-]?\d*(?:/|\.zip)?$",
     re.IGNORECASE,
 )
+_SECTION_WORD = r"(?:class|cohort|late|sec|section|tutorial)"
 _SECTION = re.compile(
-    r"(?:class|cohort|sec|section|tutorial)[ _-]?(?:[a-z]|[a-z]?\d+[a-z]?)(?:/|\.zip)",
+    rf"{_SECTION_WORD}[ _-]?(?:[a-z]|[a-z]?\d+[a-z]?|submissions)?(?: ?\(.*\))?(?:/|\.zip)",
     re.IGNORECASE,
 )
+_SECTION_START = re.compile(rf"{_SECTION_WORD}(?![a-z])", re.IGNORECASE)
 _PROJECT_FOLDERS = re.compile(
     r"(?:backup|code|data|docs|figures|final|grader|images|lessons|notebooks|notes|old|src|tests?"
     r"|(?:part|v|version)[ _-]?\d|(?:sgd-?)?kit(?:[ _-].*)?)/",
@@ -58,14 +60,25 @@ def wraps_a_class(name: str, items: list[Item], outer_name: str) -> bool:
     if len({label.student for label in labels.values()}) > 1:
         return True
     own = own_names(groups)
+    if not own and any(map(_SECTION.fullmatch, groups)):
+        return True
     students = [each for each in groups if each not in own and _may_be_student(each)]
     if own or not (name == outer_name or _CLASS_WORD.search(name)):
         return sum(_may_hold_work(groups[each]) for each in students) > 1
     return bool(students or labels) or sum(map(may_hold_answers, groups)) > 1
 
 
-def is_named_like_a_section(name: str) -> bool:
-    return bool(_SECTION.fullmatch(name))
+def is_section(name: str, items: list[Item]) -> bool:
+    """Whether a folder or zip that `may_be_section`, and holds these items, holds students."""
+    if _SECTION.fullmatch(name):
+        groups = by_first_name(item for item in items if item.kind != "clutter")
+        parts = [each for each in groups if _PROJECT_FOLDERS.fullmatch(each)]
+        return _may_hold_work(items) and not (own_names(groups) or parts)
+    return wraps_a_class(name, items, outer_name="")
+
+
+def may_be_section(name: str) -> bool:
+    return bool(_SECTION.fullmatch(name) or _SECTION_START.match(name))
 
 
 def _may_hold_work(items: list[Item]) -> bool:

@@ -1,6 +1,7 @@
 """What the names in a learning platform's bulk download say."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -21,7 +22,10 @@ _YEAR, _DAY = r"20[2-9]\d", r"[0-3]?\d"
 _DATED = re.compile(
     rf"[^\d]*_(?:{_YEAR}_{_DAY}_{_DAY}|{_DAY}_{_DAY}_{_YEAR}|{_YEAR}[01]\d[0-3]\d_\d{{1,6}})(?!\d)"
 )
-_COURSE_WORD = re.compile(r"[a-z]{1,4}\d*|assignment|exercise|homework|project|section|sheet")
+_COURSE_WORD = re.compile(
+    r"(?:assignment|cs|ex|exercise|homework|hw|lab|ml|project|ps|pset|sec|section|sgd|sheet|week)\d*"
+)
+_COURSE_NUMBER = re.compile(rf"\d{{1,3}}|{_YEAR}")
 _CANVAS_ANONYMOUS = re.compile(
     rf"(?P<late>LATE_)?(?P<name>anon_[A-Za-z\d]+)"
     rf"_(?:(?P<upload>{_NUMBER})_(?P<file>.+)|(?:text|link)\.html)"
@@ -54,18 +58,21 @@ def labels_of(names: list[str]) -> dict[str, Label]:
     labels = {name: label for name in names if (label := _unmistakable(name.rstrip("/")))}
     others = [name for name in names if name not in labels]
     canvas = {name: label for name in others if (label := _canvas(name.rstrip("/")))}
-    return labels | canvas if _is_canvas(canvas, len(others)) else labels
+    return labels | _really_canvas(canvas, len(others))
 
 
 def is_download(paths: Iterable[str]) -> bool:
     """Whether these are the files of several students, in whatever folder."""
     names = {name for path in paths for name in path.split("/") if len(name) < 1000}
     labels = [label for name in names if (label := _unmistakable(name) or _canvas(name))]
-    # A student's own files may happen to be named as Canvas would, but hardly all of them.
     certain = {label.student for label in labels if label.origin.platform != "canvas"}
-    canvas = {label.origin.name for label in labels if label.origin.platform == "canvas"}
-    numbers = {label.origin.user_id or label.student for label in labels}
-    return len(certain) > 1 or (min(len(canvas), len(numbers)) > 2 and 2 * len(labels) > len(names))
+    # A student's own files may happen to be named as Canvas would, but hardly all of them.
+    canvas = [label for label in labels if label.origin.platform == "canvas"]
+    people = {label.origin.name for label in canvas}
+    numbers = {label.origin.user_id or label.student for label in canvas}
+    enough = 2 if all(label.upload > 999 for label in canvas) else 3
+    is_canvas = min(len(people), len(numbers)) >= enough and 2 * len(labels) > len(names)
+    return len(certain) > 1 or is_canvas
 
 
 def with_receipt(label: Label, receipt: str) -> tuple[str, str | None]:
@@ -79,20 +86,32 @@ def with_receipt(label: Label, receipt: str) -> tuple[str, str | None]:
     return label.student.partition("_")[2], None
 
 
-def _is_canvas(labels: dict[str, Label], among: int) -> bool:
+def _really_canvas(labels: dict[str, Label], among: int) -> dict[str, Label]:
     """People too write names like cs_229_1001_ann.py, and those are not one student's uploads."""
     origins = {(label.origin.user_id, label.origin.name) for label in labels.values()}
     numbers = [number for number, _ in origins if number]
-    names = {name or "" for _, name in origins}
-    if 2 * len(labels) < among or len(numbers) > 1.5 * len(set(numbers)):
-        return False  # in Canvas a number has one name, unless someone was renamed
-    if len(names) != 1:
-        return True
-    whole = [label for name, label in labels.items() if name.lower().endswith((".zip", "/"))]
-    has_module = any(stem(label.file) in names_by_module() for label in labels.values())
-    if _COURSE_WORD.fullmatch(names.pop()) and not has_module:
-        whole += [label for label in labels.values() if CODE_SUFFIX.search(label.file)]
-    return len({label.student for label in whole}) == len(whole)
+    if len(numbers) > 1.5 * len(set(numbers)):
+        return {}  # in Canvas a number has one name, unless someone was renamed
+    uploads: dict[str, list[Label]] = defaultdict(list)
+    for label in labels.values():
+        uploads[label.student].append(label)
+    is_one_name = len({name for _, name in origins}) == 1
+    crowds = {student for student, own in uploads.items() if _is_a_crowd(own, is_one_name)}
+    labels = {name: label for name, label in labels.items() if label.student not in crowds}
+    return labels if 2 * len(labels) >= among else {}
+
+
+def _is_a_crowd(uploads: list[Label], is_only_name: bool) -> bool:
+    """Whether one supposed student is a course's name and number before several people's work."""
+    origin, files = uploads[0].origin, [label.file for label in uploads]
+    modules = [each for each in map(stem, files) if each in names_by_module()]
+    if any(label.origin.late for label in uploads) or 0 < len(modules) == len(set(modules)):
+        return False
+    works = sum(
+        bool(CODE_SUFFIX.search(f)) or f.lower().endswith(".zip") or "." not in f for f in files
+    )
+    has_course_number = is_only_name and _COURSE_NUMBER.fullmatch(origin.user_id or "")
+    return works > 1 and bool(_COURSE_WORD.fullmatch(origin.name or "") or has_course_number)
 
 
 def _unmistakable(name: str) -> Label | None:

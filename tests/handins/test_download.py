@@ -135,6 +135,9 @@ def test_similar_names_are_never_merged(tmp_path):
         ["ann_20261001_1430_sgd", "bob_20261002_915_sgd"],
         ["ann_229_3_sgd", "bob_229_3_sgd"],
         ["cs_229_1001_ann", "cs_229_1002_bob"],
+        ["stats_315_1001_ann", "stats_315_1002_bob"],
+        ["hw_3_1001_sgd", "hw_3_1002_sgd"],
+        ["cs_229_1001_ann", "cs_229_1002_bob", "di_1004_3_hw"],
     ],
 )
 def test_plain_names_with_numbers_are_not_canvas(download, names):
@@ -149,10 +152,51 @@ def test_one_late_hand_in_with_a_date_is_not_canvas(tmp_path):
     assert marks(read_download(write_folder(tmp_path, tree))) == {"di_2026_10_05": 1}
 
 
-@pytest.mark.parametrize("files", [("gradients.py", "util.py"), ("gradients.py", "sgd.py")])
-def test_one_canvas_student_with_a_short_name_and_several_files(download, files):
-    tree = {f"liwu_4021_{9000 + n}_{name}": work(1) * (n == 0) for n, name in enumerate(files)}
-    assert marks(download(tree)) == {"liwu_4021": 1}
+@pytest.mark.parametrize(
+    ("prefix", "student"), [("liwu_4021", "liwu_4021"), ("liwu_LATE_40", "liwu_40")]
+)
+@pytest.mark.parametrize(
+    "files", [("gradients.py", "util.py"), ("part1.py", "part2.py"), ("hw.py", "a.zip", "b.zip")]
+)
+def test_one_canvas_student_with_several_files(download, prefix, student, files):
+    tree = {f"{prefix}_{9000 + n}_{name}": work(1) * (n == 0) for n, name in enumerate(files)}
+    assert marks(download(tree)) == {student: 1}
+
+
+@pytest.mark.parametrize(
+    "paths",
+    [
+        ["section A/ann.py", "section A/bob.py", "section B/cy.py"],
+        ["ann/gradients.py", "late/bob/gradients.py", "late/cy.py"],
+        [f"2026/Section {x}/gradients.py" for x in ("1 (Mon)/ann", "1 (Mon)/bob", "2 (Tue)/cy")],
+        ["Section on Monday/ann/hw.py", "Section on Monday/bob/hw.py", "cy/hw.py"],
+    ],
+)
+def test_students_are_found_however_they_were_sorted(download, paths):
+    found = download({path: work(n) for n, path in enumerate(paths)})
+    assert marks(found) == {"ann": 0, "bob": 1, "cy": 2}
+
+
+def test_a_student_may_be_called_like_a_section(download):
+    tree = {"late/gradients.py": work(1), "late_ann/hw.py": work(2), "seca/src/hw.py": work(3)}
+    assert marks(download(tree)) == {"late": 1, "late_ann": 2, "seca": 3}
+
+
+@pytest.mark.parametrize(
+    ("folder", "path", "student"),
+    [
+        ("Jo Doe_51_assignsubmission_file", "hw/gradients.py", "Jo Doe_51"),
+        ("submitted/bob", "sgd/gradients.py", "bob"),
+    ],
+)
+def test_one_students_folder_of_a_download_keeps_their_name(tmp_path, folder, path, student):
+    assert marks(read_download(write_folder(tmp_path / folder, {path: work(1)}))) == {student: 1}
+
+
+def test_a_small_canvas_download_among_the_hand_ins_is_not_one_student(tmp_path):
+    section = zipped({f"s{x}_402{n}_9931{n}_gradients.py": work(n) for n, x in enumerate("ab")})
+    found = read_download(write_folder(tmp_path, {"a.zip": section, "b.zip": section}))
+    assert marks(found) == {"a": None, "b": None}
 
 
 def test_sections_are_not_students(download):
