@@ -104,7 +104,7 @@ def _moodle(sheet: Sheet, header: int, titles: list[str], wanted: str | None) ->
 
 def _titles_by_content(cells: list[str]) -> list[str]:
     """Moodle's order is the same in every language, but which columns follow the name varies."""
-    rest = ["email address" if "@" in each else "group" for each in cells[2:]]
+    rest = ["id number" if re.search(r"@|^\S*\d{4}\S*$", each) else "group" for each in cells[2:]]
     return ["identifier", "full name", *rest]
 
 

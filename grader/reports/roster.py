@@ -31,7 +31,7 @@ class Roster:
         self._people: dict[tuple[str, str], list[Person]] = defaultdict(list)
         for person in self._book.people:
             aliases = [person.id] * (self._book.platform == "canvas") + person.aliases
-            keys = {("id", person.id), *(("group", " ".join(_words(g))) for g in person.groups)}
+            keys = {("id", person.id), *(("group", _team_key(g)) for g in person.groups)}
             keys |= {("name", _name_key(person.name)), *(("alias", a.casefold()) for a in aliases)}
             for key in keys:
                 if key[1]:
@@ -85,17 +85,23 @@ class Roster:
     def _claims(self, students: Sequence[AnyStudent]) -> dict[int, list[AnyStudent]]:
         """The students that each row could belong to."""
         claims: dict[int, list[AnyStudent]] = {}
+        is_team_work = any(map(self._team_of, students))
         for student in students:
-            for person in self._people_for(student):
+            for person in self._people_for(student, is_team_work):
                 claims.setdefault(person.row, []).append(student)
         return claims
 
-    def _people_for(self, student: Student) -> list[Person]:
+    def _team_of(self, student: Student) -> list[Person]:
+        if student.origin.platform != self._book.platform:
+            return []
+        return self._people.get(("group", _team_key(student.origin.name or "")), [])
+
+    def _people_for(self, student: Student, is_team_work: bool) -> list[Person]:
         origin = student.origin
         if origin.platform == self._book.platform:
             # In Moodle's team work the number is the group's, and may be some participant's too.
-            team = self._people.get(("group", " ".join(_words(origin.name or ""))))
-            return team or self._people.get(("id", origin.user_id or ""), [])
+            by_id = self._people.get(("id", origin.user_id or ""), [])
+            return self._team_of(student) if is_team_work else by_id
         by_alias = self._people.get(("alias", student.student.casefold()))
         people = by_alias or self._people.get(
             ("name", _name_key(origin.name or student.student)), []
@@ -106,6 +112,11 @@ class Roster:
 def _name_key(name: str) -> str:
     """The same for `Doe, Jane` and `jane_doe`."""
     return " ".join(sorted(_words(name)))
+
+
+def _team_key(name: str) -> str:
+    """Moodle takes some signs out of a name before it makes a folder of it."""
+    return " ".join(_words(re.sub(r"""[&<>"`|':\\/]""", "", name)))
 
 
 def _words(name: str) -> list[str]:

@@ -26,7 +26,12 @@ class Mistake:
 
 
 def scores(records: list[Record]) -> list[float]:
-    return [record.score for record in records if record.score is not None]
+    """Out of the first record's maximum. One kept from another course file may have another."""
+    return [
+        record.score * (records[0].max_score / record.max_score if record.max_score else 1)
+        for record in records
+        if record.score is not None
+    ]
 
 
 def spread(records: list[Record]) -> list[int]:

@@ -113,6 +113,13 @@ def test_a_moodle_teams_number_is_not_a_participants(roster):
     assert sheet.decode() == MOODLE.format("40", "40", "")
 
 
+def test_a_team_is_found_under_the_name_that_moodle_gives_its_folder(roster):
+    teams = MOODLE.replace("Red", "Ann's R&D")
+    handed_in = [record("a", 80, "moodle", "9", "Anns RD"), record("b", 2, "moodle", "53", "Gone")]
+    sheet, _ = roster(teams.format(*BLANKS)).filled_in(handed_in)
+    assert sheet.decode() == teams.format(40, 40, "")
+
+
 def test_teams_whose_names_have_the_same_words_are_told_apart(roster):
     teams = MOODLE.replace("Red", "Lab 1 Group 2").replace("Blue", "Lab 2 Group 1")
     handed_in = [record("a", 80, "moodle", "9", "Lab 1 Group 2")]
