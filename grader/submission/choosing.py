@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from grader.course.outline import names_by_module
-from grader.submission.file_names import rank_as, stem
+from grader.submission.file_names import is_set_aside, rank_as, stem
 from grader.submission.program import exercise_names
 from grader.submission.source import Source
 from grader.submission.statements import Statement, statements_of
@@ -20,8 +20,8 @@ class Choice:
         if self._ranked:
             main = self.sources[module] = self._main()
             for name in self._names:
-                holders = (each for each in self._ranked if self._holds(each, name, each is main))
-                if (holder := next(holders, main)) is not main:
+                holder = next((each for each in self._ranked if name in self._work_in(each)), main)
+                if holder is not main:
                     self.sources[f"{module}.{name}"] = holder
 
     def doubts(self) -> Iterator[str]:
@@ -41,56 +41,59 @@ class Choice:
         if passed_over:
             yield (
                 f"Graded: {used}, and not the differing answers in {', '.join(passed_over)}. "
-                "The copy with the most answers counts, then one named after the module and not "
-                "as a backup, then the one nearest the top, then the highest copy number."
+                "A copy that is not named as a backup counts first, then the one with the most "
+                "answers, then one named after the module, then the highest copy number."
             )
         elif len(self.sources) > 1:
             yield f"The answers to {self._module} were taken from {used}."
 
     def _differs_from_graded(self, source: Source, name: str) -> bool:
         graded = self.sources.get(f"{self._module}.{name}", self.sources[self._module])
-        return (
-            source is not graded
-            and self._holds(source, name)
-            and self._holds(graded, name)
-            and self._work_in(source)[name] != self._work_in(graded)[name]
-        )
+        statements = [self._work_in(each).get(name) for each in (source, graded)]
+        texts = {
+            statement.text_in(each)
+            for statement, each in zip(statements, (source, graded), strict=True)
+            if statement and statement.kind != "import"
+        }
+        return len(texts) > 1 and stem(source.name) not in names_by_module().keys() - {self._module}
 
     def _candidates(self, sources: list[Source]) -> list[Source]:
-        """The best first. Another module's file is one only if it is the best."""
+        """The best first. The file named after the module yields only to one with all its work."""
         defines = re.compile(
             rf"^[ \t]*(?:def|class)[ \t]+(?:{'|'.join(self._names)})\b", re.MULTILINE
         )
-        found = [s for s in sources if stem(s.name) == self._module or defines.search(s.text)]
+        found = [each for each in sources if self._is_named(each) or defines.search(each.text)]
         found.sort(key=self._rank, reverse=True)
-        others = names_by_module().keys() - {self._module}
-        return [each for each in found if each is found[0] or stem(each.name) not in others]
+        named = next(filter(self._is_named, found), None)
+        if named and not self._work_in(named).keys() <= self._work_in(found[0]).keys():
+            found.sort(key=lambda each: each is not named)
+        return found
+
+    def _is_named(self, source: Source) -> bool:
+        return stem(source.name) == self._module
 
     def _rank(self, source: Source) -> tuple[object, ...]:
-        """By complete answers, then by the functions written in the others, then by name."""
+        """Backups last. Else by complete answers, the functions written in others, and name."""
+        work = len(self._work_in(source))
         partly = sum(each.written for _, each in self._answers_in(source) if each.unwritten)
-        return len(self._work_in(source)), partly, *rank_as(self._module, source.name)
+        is_current = work > 0 and not is_set_aside(source.name)
+        return is_current, work, partly, *rank_as(self._module, source.name)
 
     def _main(self) -> Source:
         """The best, unless that imports the module, and so only adds to it."""
         best, *others = self._ranked
         statements = statements_of(best, exercise_names())
         if any(each.kind == "import" and self._module in each.uses for each in statements):
-            return next((each for each in others if stem(each.name) == self._module), best)
+            return next(filter(self._is_named, others), best)
         return best
 
-    def _holds(self, source: Source, name: str, or_imports: bool = False) -> bool:
-        return any(
-            bound == name and not each.unwritten and (or_imports or each.kind != "import")
-            for bound, each in self._answers_in(source)
-        )
-
-    def _work_in(self, source: Source) -> dict[str, str]:
-        """The text of each answer in which no stub is left."""
+    def _work_in(self, source: Source) -> dict[str, Statement]:
+        """The answers with no stub left. In other files `sgd = Model()` is scratch code."""
+        is_named = self._is_named(source)
         return {
-            name: each.text_in(source)
+            name: each
             for name, each in self._answers_in(source)
-            if not each.unwritten
+            if not each.unwritten and (is_named or each.kind == "definition")
         }
 
     def _answers_in(self, source: Source) -> list[tuple[str, Statement]]:

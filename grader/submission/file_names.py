@@ -26,12 +26,16 @@ def import_name(path: str) -> str:
     return (file.parent.name if file.stem == "__init__" else file.stem).lower()
 
 
+def is_set_aside(path: str) -> bool:
+    return bool(_SET_ASIDE.search(path))
+
+
 def rank_as(module: str, path: str) -> tuple[object, ...]:
     """Higher for the path that is more likely to be the module's latest copy."""
     *folders, name = path.split("/")
     zips = [_copy_numbers(each[:-4]) for each in folders if each.lower().endswith(".zip")]
     own = _copy_numbers(CODE_SUFFIX.sub("", name))
-    return stem(path) == module, not _SET_ASIDE.search(path), sum(zips, []), -len(folders), own
+    return stem(path) == module, not is_set_aside(path), sum(zips, []), -len(folders), own
 
 
 def _copy_numbers(name: str) -> list[float]:

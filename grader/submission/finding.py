@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 
 from grader.course.outline import EXERCISES, ROOT, names_by_module
 from grader.submission.choosing import Choice
-from grader.submission.file_names import CODE_SUFFIX, import_name, stem
+from grader.submission.file_names import CODE_SUFFIX, import_name, rank_as, stem
 from grader.submission.notebooks import read_notebook
 from grader.submission.program import exercise_names
 from grader.submission.source import Source, Submission
@@ -38,7 +38,9 @@ def may_hold_answers(path: str) -> bool:
 def _kit_code() -> set[tuple[str, ...]]:
     """How the path of each ends, as `cases/sgd.py` or `grader/lab/answers.py`."""
     packages = EXERCISES.glob("*/**/__init__.py")
-    course = {file.parts[-2:] for each in packages for file in each.parent.glob("*.py")}
+    course = {
+        file.relative_to(EXERCISES).parts for each in packages for file in each.parent.glob("*.py")
+    }
     return course | {file.relative_to(ROOT).parts for file in (ROOT / "grader").rglob("*.py")}
 
 
@@ -85,7 +87,7 @@ def _add_helpers(submission: Submission, sources: list[Source]) -> None:
         importing = [each for each in statements if "import" in each.text_in(user)]
         words = {word.lower(): word for each in importing for word in each.uses}
         relative = re.findall(r"\w+", " ".join(_RELATIVE_IMPORT.findall(user.text)))
-        for source in sorted(sources, key=lambda each: _import_rank(each.name, folder)):
+        for source in sorted(sources, key=lambda each: _rank(each.name, folder), reverse=True):
             name = words.get(import_name(source.name)) or words.get(stem(source.name))
             if not name or name in submission.modules or name.lower() in names_by_module():
                 continue
@@ -94,8 +96,11 @@ def _add_helpers(submission: Submission, sources: list[Source]) -> None:
                 pending.append(source)
 
 
-def _import_rank(path: str, folder: PurePosixPath) -> tuple[bool, bool]:
-    return PurePosixPath(path).parent != folder, import_name(path) != stem(path)
+def _rank(path: str, folder: PurePosixPath) -> tuple[object, ...]:
+    """`utils (1).py` is a later utils.py, but `utils_2.py` may be a module of its own."""
+    name = import_name(path)
+    is_the_same_module = name == stem(path) or not name.isidentifier()
+    return PurePosixPath(path).parent == folder, is_the_same_module, rank_as("", path)
 
 
 def _flag(submission: Submission, message: str) -> None:

@@ -139,6 +139,40 @@ def test_an_empty_method_of_the_students_own_is_no_unfinished_work(method):
     assert {key: source.name for key, source in found.modules.items()} == {"adaline": "adaline.py"}
 
 
+@pytest.mark.parametrize(
+    ("name", "rival"),
+    [
+        ("gradients_old.py", OTHER),
+        ("lecture.py", OTHER.replace("def toy_net_gradient", "def other")),
+        ("main.py", f"{OTHER.partition('def squared_loss_g')[0]}toy_net_gradient = 1"),
+    ],
+)
+def test_another_file_does_not_displace_the_answers_in_the_modules_own(name, rival):
+    own = unwritten("gradients", "numerical_gradient", "minibatch_gradient", "toy_net_loss")
+    modules = submission({"gradients.py": own, name: rival}).modules
+    assert modules["gradients"].name == "gradients.py"
+    assert not {"gradients.squared_loss", "gradients.toy_net_gradient"} & modules.keys()
+
+
+def test_an_answer_in_another_modules_file_counts_if_its_own_lacks_it():
+    found = submission(adaline=BASE, sgd=f"{solved('sgd')}from adaline import *\n{TRAINERS}")
+    assert found.modules["adaline.AdalineSGD"].name == "sgd.py"
+
+
+def test_a_students_package_may_be_laid_out_like_one_of_the_kits():
+    found = submission({"learning_rates/adaptive.py": solved("learning_rates")})
+    assert "learning_rates" in found.modules
+
+
+@pytest.mark.parametrize(
+    ("latest", "other"),
+    [("utils-2.py", "utils-1.py"), ("utils (1).py", "utils.py"), ("utils.py", "utils_2.py")],
+)
+def test_the_latest_copy_of_a_helper_counts(latest, other):
+    found = submission({latest: "", other: ""}, gradients=f"import utils\n{solved()}")
+    assert found.modules["utils"].name == latest
+
+
 def test_one_file_may_hold_several_modules():
     found = submission({"all.py": solved() + solved("samplers")})
     assert {m: s.name for m, s in found.modules.items()} == dict.fromkeys(
