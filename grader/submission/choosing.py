@@ -41,8 +41,8 @@ class Choice:
         if passed_over:
             yield (
                 f"Graded: {used}, and not the differing answers in {', '.join(passed_over)}. "
-                "A copy that is not named as a backup counts first, then the one with the most "
-                "answers, then one named after the module, then the highest copy number."
+                "Backups count last, then the most answers decide, then the module's name, then "
+                "the highest number."
             )
         elif len(self.sources) > 1:
             yield f"The answers to {self._module} were taken from {used}."

@@ -34,8 +34,9 @@ def rank_as(module: str, path: str) -> tuple[object, ...]:
     """Higher for the path that is more likely to be the module's latest copy."""
     *folders, name = path.split("/")
     zips = [_copy_numbers(each[:-4]) for each in folders if each.lower().endswith(".zip")]
-    own = _copy_numbers(CODE_SUFFIX.sub("", name))
-    return stem(path) == module, not is_set_aside(path), sum(zips, []), -len(folders), own
+    versions = [float(number) for number in re.findall(r"\d+", "/".join(folders))]
+    place = sum(zips, []), -len(folders), versions, _copy_numbers(CODE_SUFFIX.sub("", name))
+    return stem(path) == module, not is_set_aside(path), *place
 
 
 def _copy_numbers(name: str) -> list[float]:

@@ -41,6 +41,8 @@ def test_a_worked_file_is_found_under_any_name_even_beside_the_stub(name):
         ("gradients-10.py", "gradients-9.py"),
         ("gradients.py", "gradients copy 2.py"),
         ("gradients.py", "gradients 2.py"),
+        ("v2/gradients.py", "v1/gradients.py"),
+        ("gradients.py", "v1/gradients.py"),
         ("gradients.py", "earlier/gradients (1).py"),
         ("work/exercises/gradients.py", "old/gradients.py"),
         ("handin (2).zip/exercises/gradients.py", "handin (1).zip/gradients.py"),
