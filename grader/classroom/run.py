@@ -45,17 +45,12 @@ def grade_class(
         course = fingerprints.course_fingerprint(setup)
         guarantees = guarantees_of(setup.confinement)
         place = name_as_text(os.fsencode(source.resolve()))
-        everyone = (
-            Job(
-                each,
-                place,
-                fingerprints.fingerprint(course, each),
-                adjusted.get(name, []),
-                guarantees,
-            )
-            for name, each in hand_ins.items()
-        )
-        due = {job.hand_in.student: job for job in everyone if _is_due(job, records)}
+        due = {}
+        for name, hand_in in hand_ins.items():
+            fingerprint = fingerprints.fingerprint(course, hand_in)
+            job = Job(hand_in, place, fingerprint, adjusted.get(name, []), guarantees)
+            if _is_due(job, records.get(name)):
+                due[name] = job
         rivals = {name: job for name, job in due.items() if _has_rival(job, records.get(name))}
         outdated = [name for name, job in rivals.items() if _is_older(job, records[name], store)]
         jobs = [due[name] for name in due if name not in outdated]
@@ -83,8 +78,7 @@ def grade_class(
         return outcome
 
 
-def _is_due(job: Job, records: dict[str, Record]) -> bool:
-    record = records.get(job.hand_in.student)
+def _is_due(job: Job, record: Record | None) -> bool:
     return record is None or record.score is None or record.fingerprint != job.fingerprint
 
 

@@ -99,12 +99,13 @@ def _compiled(node: ast.stmt, file: str, assigned: Set[str] = frozenset()) -> St
         members = node.body if isinstance(node, ast.ClassDef) else [node]
         functions = [each for each in members if isinstance(each, ast.FunctionDef)]
         unwritten = sum(_is_stub(each, is_method=each is not node) for each in functions)
+        shared = uses & assigned  # seldom any, which spares two more walks of the tree
         return Statement(
             "definition",
             *place,
             binds=frozenset([node.name]),
-            uses=uses - only_on_self(node, code) if uses & assigned else uses,
-            calls=uses & assigned and uses & assigned & called_in(node),
+            uses=uses - only_on_self(node, code) if shared else uses,
+            calls=shared & called_in(node) if shared else frozenset(),
             stores_into=frozenset(  # as in `@convert.register`
                 name
                 for each in node.decorator_list
