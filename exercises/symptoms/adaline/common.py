@@ -48,6 +48,11 @@ def bias_and_weights(case: Case, bias: float, weights: float) -> np.ndarray:
     return np.array([bias] + [weights] * case.X.shape[1], float)
 
 
+def parts_of_w(case: Case) -> list[np.ndarray]:
+    """Masks for all of w_, for the bias alone, and for the other weights alone."""
+    return [bias_and_weights(case, *mask) for mask in ((1, 1), (1, 0), (0, 1))]
+
+
 def factors_of(found: np.ndarray, right: np.ndarray, start: np.ndarray) -> np.ndarray:
     """How many times as far as they should the bias and the first weight went in one update."""
     return ((found - start) / (right - start))[:2]

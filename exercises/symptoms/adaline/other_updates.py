@@ -10,9 +10,9 @@ from exercises.symptoms.adaline.common import (
     MINI,
     SHUFFLERS,
     TRAINERS,
-    bias_and_weights,
     crash,
     explodes,
+    parts_of_w,
     plain_fits,
     runs_of,
 )
@@ -116,12 +116,7 @@ def errors_taken_twice(case: Case, move: np.ndarray, right: np.ndarray) -> bool:
 
 @_single_update("The update replaces the weights or the bias: `=` stands where `+=` should.")
 def overwrites(case: Case, move: np.ndarray, right: np.ndarray) -> bool:
-    shares = (
-        bias_and_weights(case, 1, 1),
-        bias_and_weights(case, 1, 0),
-        bias_and_weights(case, 0, 1),
-    )
-    return any(about(move + share * case.known.start, right) for share in shares)
+    return any(about(move + share * case.known.start, right) for share in parts_of_w(case))
 
 
 @_single_update(

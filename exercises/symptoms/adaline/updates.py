@@ -18,6 +18,7 @@ from exercises.symptoms.adaline.common import (
     TRAINERS,
     bias_and_weights,
     factors_of,
+    parts_of_w,
     plain_fits,
     runs_of,
 )
@@ -70,14 +71,9 @@ def _update(law: Law, failures: Attempts, passes: Attempts) -> bool:
 
 def _scaled(case: Case, *factors: Callable[[np.ndarray], float]) -> list[dict[str, Any]]:
     """Each factor on the whole update, on the bias alone, and on the other weights alone."""
-    shares = (
-        bias_and_weights(case, 1, 1),
-        bias_and_weights(case, 1, 0),
-        bias_and_weights(case, 0, 1),
-    )
     return [
         {"rate": lambda run, factor=factor, share=share: factor(run) ** share}
-        for factor, share in product(factors, shares)
+        for factor, share in product(factors, parts_of_w(case))
     ]
 
 
