@@ -117,7 +117,8 @@ def test_damaged_records_are_regraded_and_lost_pages_come_back(course):
     assert course.grade().graded == 1
     after = {name: data for name, (data, _) in snapshot(course.out).items()}
     ann = [from_json(files.pop("results/ann.json")) for files in (before, after)]
-    assert after == before and ann[0].exercises == ann[1].exercises
+    ann[0].source = str(course.source.resolve())  # the fixture was graded in another folder
+    assert after == before and ann[0] == ann[1]
 
 
 def test_a_late_hand_in_alone_loses_nobody(course):
