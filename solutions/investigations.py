@@ -63,9 +63,9 @@ def batch_size_for(gradients: np.ndarray, error: float) -> int:
     1
     """
     ### BEGIN SOLUTION
-    # The mean squared distance is that of one point, divided by the batch size.
-    of_one_point = gradients.var(axis=0).sum()
-    return max(int(np.ceil(of_one_point / error**2)), 1)
+    # The mean squared distance is the variance of one point's gradient over the batch size.
+    variance = gradients.var(axis=0).sum()
+    return max(int(np.ceil(variance / error**2)), 1)
     ### END SOLUTION
 
 
@@ -143,16 +143,17 @@ def train(
     For example, gradient(np.zeros(n), [0, 5, 5]) costs 3, and counts row 5 twice.
     """
     ### BEGIN SOLUTION
-    # Shuffled epochs, RMSProp's step for each coordinate, a decaying rate, and a late average.
+    # Shuffling copes with the sorted rows, and RMSProp's step with the bad scales.
+    # A decaying rate, and the mean of the path's second half, cope with the noise.
     batch_size, first_rate, last_rate = 5, 2, 0.005
     order = np.concatenate([rng.permutation(m) for _ in range(0, budget, m)])
     batches = np.array_split(order[:budget], budget // batch_size)
     rates = np.geomspace(first_rate, last_rate, len(batches))
-    theta, squares, path = np.zeros(n), np.zeros(n), []
+    theta, s, path = np.zeros(n), np.zeros(n), []
     for rows, rate in zip(batches, rates, strict=True):
         g = gradient(theta, rows)
-        squares = 0.9 * squares + 0.1 * g**2
-        theta = theta - rate * g / np.sqrt(squares)
+        s = 0.9 * s + 0.1 * g**2
+        theta = theta - rate * g / np.sqrt(s)
         path.append(theta)
     return np.mean(path[len(path) // 2 :], axis=0)
     ### END SOLUTION

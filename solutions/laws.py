@@ -40,12 +40,13 @@ def check_gradient(loss: Callable[..., float], gradient: Callable[..., np.ndarra
     for m in range(1, 5):
         for n in range(1, 5):
             theta, X, y = (rng.uniform(-2, 2, shape) for shape in (n, (m, n), m))
-            handed = [theta.copy(), X.copy(), y.copy()]
-            found = gradient(*handed)
-            assert np.shape(found) == (n,)
-            assert all(map(np.array_equal, handed, (theta, X, y)))
-            rises = [loss(theta + h, X, y) - loss(theta - h, X, y) for h in 1e-6 * np.eye(n)]
-            assert np.allclose(found, np.array(rises) / 2e-6, rtol=1e-3, atol=1e-7)
+            copies = [theta.copy(), X.copy(), y.copy()]
+            analytic = gradient(*copies)
+            assert np.shape(analytic) == (n,)
+            assert all(map(np.array_equal, copies, (theta, X, y))), "an argument was changed"
+            differences = [loss(theta + h, X, y) - loss(theta - h, X, y) for h in 1e-6 * np.eye(n)]
+            numerical = np.array(differences) / 2e-6
+            assert np.allclose(analytic, numerical, rtol=1e-3, atol=1e-7)
     ### END SOLUTION
 
 
@@ -70,10 +71,12 @@ def check_epoch(loader: Callable[..., list[tuple[np.ndarray, np.ndarray]]]) -> N
             rows = [[row, -row, 10.0 + row] for row in range(m)]
             X, y = np.array(rows)[:, :2], np.array(rows)[:, 2]
             batches = loader(X, y, batch_size, rng)
-            assert np.column_stack([X, y]).tolist() == rows
+            assert np.column_stack([X, y]).tolist() == rows, "an argument was changed"
             *full, last = [len(labels) for _, labels in batches]
-            assert set(full) <= {batch_size} and 0 < last <= batch_size
-            assert sorted(np.vstack([np.column_stack(each) for each in batches]).tolist()) == rows
+            assert all(size == batch_size for size in full)
+            assert 0 < last <= batch_size
+            rows_seen = np.vstack([np.column_stack(batch) for batch in batches])
+            assert sorted(rows_seen.tolist()) == rows
     ### END SOLUTION
 
 
@@ -94,6 +97,7 @@ def check_unbiased(estimate: Callable[..., float]) -> None:
     """
     ### BEGIN SOLUTION
     rng = np.random.default_rng(0)
+    # Where one value is 1 and the others are 0, the estimate is that point's weight.
     for values in np.eye(4):
         # By Chernoff's bound, a fair weight is 0.05 off less than once in 10**10 runs.
         weight = sum(estimate(values, 2, rng) for _ in range(4000)) / 4000
@@ -150,19 +154,21 @@ def check_step_rule(make_rule: Callable[[float], Any]) -> None:
 
     ### BEGIN SOLUTION
     def steps(rate: float, gradients: np.ndarray) -> np.ndarray:
-        rule, handed = make_rule(rate), gradients.copy()
-        found = np.array([rule.step(each, 0) for each in handed])
-        assert np.array_equal(handed, gradients)
-        return found
+        rule, copies = make_rule(rate), gradients.copy()
+        taken = []
+        for g in copies:
+            taken.append(rule.step(g, 0))
+        assert np.array_equal(copies, gradients), "a gradient was changed"
+        return np.array(taken)
 
     rng = np.random.default_rng(0)
     for _ in range(3):
         gradients = rng.uniform(0.5, 2, (5, 3)) * rng.choice([-1, 1], (5, 3))
-        usual = steps(0.1, gradients)
-        assert np.array_equal(np.sign(usual[0]), np.sign(gradients[0]))
-        assert np.allclose(steps(0.3, gradients), 3 * usual)
+        baseline = steps(0.1, gradients)
+        assert np.array_equal(np.sign(baseline[0]), np.sign(gradients[0]))
+        assert np.allclose(steps(0.3, gradients), 3 * baseline)
         for factors in ([0.1, 1, 100], [100, 0.1, 1]):
-            assert np.allclose(steps(0.1, gradients * factors), usual, rtol=3e-3)
+            assert np.allclose(steps(0.1, gradients * factors), baseline, rtol=3e-3)
     ### END SOLUTION
 
 
@@ -189,6 +195,7 @@ def check_classifier(make_classifier: Callable[[], Any]) -> None:
     for labels in ([1, 0], [7, -3, 2, 40, 5], ["pear", "fig", "plum"]):
         model, clusters = make_classifier(), np.repeat(range(len(labels)), 5)
         X = centres[clusters] + rng.normal(0, 0.1, (len(clusters), 2))
+        # The second fit has the labels rotated, so whatever is left of the first one shows.
         for y in (np.array(labels)[clusters], np.roll(labels, 1)[clusters]):
             assert model.fit(X, y) is model
             assert list(model.predict(X)) == list(y)
