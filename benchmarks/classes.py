@@ -1,4 +1,4 @@
-"""Classes of distinct submissions, put together from the catalogue's answers."""
+"""Classes in which no two answers are the same, put together from the catalogue."""
 
 import ast
 import json
@@ -35,17 +35,23 @@ class Student:
             text = source.text
             for answer in self.answers:
                 if answer.exercise.module == module:
-                    text = text.replace(_definition(source.text, answer.exercise), _code(answer))
+                    own = self._signed(answer)
+                    text = text.replace(_definition(source.text, answer.exercise), own)
             write_atomically(folder / source.name, text.encode())
 
     def write_notebooks(self, folder: Path, released: Path) -> None:
-        cells = {f"answer-{answer.exercise.name}": _code(answer) for answer in self.answers}
+        cells = {f"answer-{each.exercise.name}": self._signed(each) for each in self.answers}
         for path in released.glob("*.ipynb"):
             notebook = json.loads(path.read_bytes())
             for cell in notebook["cells"]:
                 cell_id = cell["metadata"].get("nbgrader", {}).get("grade_id")
                 cell["source"] = cells.get(cell_id, cell["source"])
             write_atomically(folder / path.name, json.dumps(notebook).encode())
+
+    def _signed(self, answer: Answer) -> str:
+        """With a statement that nobody else has, so that no trial can serve two students."""
+        head, indent, body = _split_at_body(_code(answer))
+        return f"{head}{indent}written_by = {self.name!r}\n{body}"
 
 
 def students(
@@ -84,6 +90,17 @@ def _code(answer: Answer) -> str:
         definition = _definition(module, answer.exercise)
         _codes[answer.title] = f"{dedent(answer.entry.before)}\n{definition}"
     return _codes[answer.title]
+
+
+@cache
+def _split_at_body(code: str) -> tuple[str, str, str]:
+    """The last definition's first statement after the docstring: what is before, and from it on."""
+    node = ast.parse(code).body[-1]
+    assert isinstance(node, ast.FunctionDef | ast.ClassDef)
+    first = node.body[min(ast.get_docstring(node) is not None, len(node.body) - 1)]
+    start = min(each.lineno for each in (first, *getattr(first, "decorator_list", ()))) - 1
+    lines = code.splitlines(keepends=True)
+    return "".join(lines[:start]), " " * first.col_offset, "".join(lines[start:])
 
 
 @cache

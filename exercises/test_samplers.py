@@ -25,8 +25,10 @@ from ._support.samplers.epochs import (
     assert_sizes,
     batches_of,
     has_sizes,
+    located,
     read_epochs,
     read_points,
+    with_repeats,
 )
 from ._support.samplers.trials import (
     kept_batches,
@@ -160,11 +162,13 @@ def test_generator_is_ignored(case: Case, seen: Seen) -> None:
 
 
 def _assert_in_order(case: Case, seen: Seen) -> None:
-    for epoch in batches_of(seen):
-        points = [point for batch in epoch for point in batch]
-        if points != list(range(case.m)):
-            problem = f"The epoch is {_start(epoch)}."
-            raise Mismatch(problem, what="order", expected=list(range(case.m)), actual=points)
+    at = located(seen)
+    for number in range(len(seen.lengths)):
+        points = at.points[at.epoch == number]
+        if not np.array_equal(points, np.arange(case.m)):
+            problem = f"The epoch is {_start(batches_of(seen)[number])}."
+            expected = list(range(case.m))
+            raise Mismatch(problem, what="order", expected=expected, actual=points.tolist())
 
 
 @check(SHUFFLED_EPOCH, cases=cases.SHUFFLED, trial=many_epochs, weight=2, side=True)
@@ -317,21 +321,25 @@ def _assert_spread(case: Case, seen: Seen) -> None:
 
 def _assert_used_once(case: Case, seen: Seen) -> None:
     assert_in_range(case, read_points(seen))
-    for epoch in batches_of(seen):
-        if sorted(point for batch in epoch for point in batch) != list(range(case.m)):
-            raise Mismatch(f"Points repeat or are missing in {_start(epoch)}.", what="repeat")
+    at = located(seen)
+    [wrong_size] = np.nonzero(np.bincount(at.epoch, minlength=len(seen.lengths)) != case.m)
+    for number in np.union1d(wrong_size, with_repeats(at.points, at.epoch)):
+        epoch = batches_of(seen)[number]
+        raise Mismatch(f"Points repeat or are missing in {_start(epoch)}.", what="repeat")
 
 
 def _assert_distinct(seen: Seen) -> None:
-    for batch in (batch for epoch in batches_of(seen) for batch in epoch):
-        if len(set(batch)) < len(batch):
-            raise Mismatch(f"A point repeats in the batch {batch}.", what="repeat")
+    at = located(seen)
+    for number in with_repeats(at.points, at.batch):
+        batch = at.points[at.batch == number].tolist()
+        raise Mismatch(f"A point repeats in the batch {batch}.", what="repeat")
 
 
 def _assert_varied(case: Case, seen: Seen) -> None:
     # In so many epochs, a fair sampler fails this with a chance below 1e-40.
     if case.epochs * case.batch_size >= 20 * case.m:
-        met = {point for epoch in batches_of(seen) for batch in epoch[:1] for point in batch}
+        at, first_batches = located(seen), seen.lengths.cumsum() - seen.lengths
+        met = set(at.points[at.batch == first_batches[at.epoch]].tolist())
         if len(met & set(range(case.m))) < 0.6 * case.m or max(met) > case.m:
             raise Mismatch(f"First batches hold only the points {sorted(met)}.", what="varied")
 

@@ -11,7 +11,7 @@ from grader.course.symptoms import Attempt
 from grader.judging.obstacles import explain_loading, load_problems, without_answer
 from grader.judging.oracles import Probing
 from grader.judging.scoring import score, without_trial
-from grader.judging.verdicts import Group, Unreadable
+from grader.judging.verdicts import Group, Judge, Unreadable
 from grader.record import ExerciseResult
 from grader.running.conversation import Run, converse
 from grader.running.launchers import Launcher
@@ -45,6 +45,7 @@ class Examiner:
     def __init__(self, bank: Bank, launcher: Launcher) -> None:
         self.bank = bank
         self.launcher = launcher
+        self._judges: dict[str, list[Judge]] = {}
         self.interrupt = threading.Event()  # setting it makes a long trial raise `Interrupted`
         # These statements ended a worker, each for this reason, and are not run again.
         self.skipped: dict[Statement, str] = {}
@@ -113,21 +114,27 @@ class Examiner:
     def _attempts(
         self, plan: Plan, exercise: Exercise, stand_ins: list[Recipe]
     ) -> tuple[Run, list[Attempt]]:
-        groups = Group.all_of(checks_of(self.bank.course, exercise))
-        stocks = [self.bank.stock(group.checks[0]) for group in groups]
+        judges = self._judges_of(exercise)
         self.launcher.provide(exercise)
-        checks = [(group.checks[0], stock) for group, stock in zip(groups, stocks, strict=True)]
+        checks = [(judge.group.checks[0], judge.stock) for judge in judges]
         while True:
             is_doubtful = self.launcher.has_used_worker and self.launcher.starts_quickly
             run = self._run(plan, stand_ins, checks)
             attempts = [
                 attempt
-                for group, stock, outcomes in zip(groups, stocks, run.outcomes, strict=False)
-                for attempt in group.judge(stock.cases, outcomes)
+                for judge, outcomes in zip(judges, run.outcomes, strict=False)
+                for attempt in judge.attempts(outcomes)
             ]
             if not (is_doubtful and _may_be_an_earlier_answers_fault(run, attempts)):
                 return run, attempts
             self.launcher.retire()
+
+    def _judges_of(self, exercise: Exercise) -> list[Judge]:
+        if exercise.id not in self._judges:
+            groups = Group.all_of(checks_of(self.bank.course, exercise))
+            stocks = (self.bank.stock(group.checks[0]) for group in groups)
+            self._judges[exercise.id] = list(map(Judge, groups, stocks))
+        return self._judges[exercise.id]
 
     def _run(self, plan: Plan, stand_ins: list[Recipe], checks: list[tuple[Check, Stock]]) -> Run:
         """If a top-level statement loops or exits, start again without it."""

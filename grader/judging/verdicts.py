@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from grader.course.bank import Stock
 from grader.course.laws import Case, Check, Mismatch
 from grader.course.symptoms import Attempt
 from grader.judging.oracles import Logged
@@ -12,6 +13,7 @@ from grader.worker.plain import decode
 from grader.worker.protocol import Outcome, Raised
 
 UNREADABLE = "The result has a form that this check cannot read."
+OUTCOMES_KEPT = 6  # per case
 
 
 class Unreadable(Mismatch):
@@ -51,6 +53,33 @@ class Group:
                             check.name, case, seen, raised, mismatch, outcome.printed, check.edge
                         )
                     )
+        return attempts
+
+
+class Judge:
+    """Applies a group to the same cases, for one answer after another.
+
+    A verdict depends on the case and the outcome alone. Right answers often agree to the last bit,
+    so the latest outcomes that passed are not judged again.
+    """
+
+    def __init__(self, group: Group, stock: Stock) -> None:
+        self.group, self.stock = group, stock
+        self._passed: list[dict[object, list[Attempt]]] = [{} for _ in stock.cases]
+
+    def attempts(self, outcomes: Sequence[Outcome]) -> list[Attempt]:
+        if self.group.checks[0].oracle:  # its log is part of the outcome
+            return self.group.judge(self.stock.cases, outcomes)
+        attempts = []
+        for case, outcome, passed in zip(self.stock.cases, outcomes, self._passed, strict=True):
+            key = outcome.seen, outcome.printed, outcome.raised is None
+            known = passed.pop(key, None)
+            judged = known or self.group.judge([case], [outcome])
+            attempts += judged
+            if known or not any(each.failed for each in judged):
+                passed[key] = judged
+            if len(passed) > OUTCOMES_KEPT:
+                del passed[next(iter(passed))]
         return attempts
 
 

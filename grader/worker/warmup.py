@@ -6,6 +6,7 @@ from importlib import import_module
 import numpy as np
 
 from grader.worker.properties import steady_hypothesis, warm_up_hypothesis
+from grader.worker.seeding import quicken_seeding
 from grader.worker.tampering import OBSERVERS, watching_new_classes
 from grader.worker.terms import Terms
 from grader.worker.threads import prepare_threads
@@ -21,6 +22,7 @@ def warm_up(terms: Terms) -> None:
     prepare_threads()
     for name in (*_LIKELY, *terms.packages):
         import_module(name)
+    quicken_seeding()
     for name in terms.dependencies:  # later, the folder that they are installed in is hidden
         with suppress(Exception):  # a distribution may hold scripts that nobody imports
             import_module(name)

@@ -148,7 +148,18 @@ def _in_every_order(answer: Any, case: Case) -> Seen:
         return _weights(_model(answer, case, shuffle=shuffle), case.X[rows], case.y[rows])
 
     orders = [list(each) for each in permutations(range(len(case.y)))]
-    return Seen(w=weights(orders[0], True), unshuffled=[weights(each, False) for each in orders])
+    w, unshuffled = weights(orders[0], True), []
+    for order in orders:
+        unshuffled.append(weights(order, False))
+        if _agree(w, unshuffled[-1]):  # one such order is all that the law asks for
+            break
+    return Seen(w=w, unshuffled=unshuffled)
+
+
+def _agree(one: np.ndarray | str, other: np.ndarray | str) -> bool:
+    if isinstance(one, str) or isinstance(other, str) or one.shape != other.shape:
+        return False
+    return one.dtype == other.dtype == float and abs(one - other).max(initial=0) < 1e-12
 
 
 def _first_epochs(answer: Any, case: Case) -> Seen:

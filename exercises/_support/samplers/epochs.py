@@ -74,6 +74,20 @@ def batches_of(seen: Seen, most: int | None = None) -> list[list[list[int]]]:
     return [list(islice(batches, length)) for length in seen.lengths[:most].tolist()]
 
 
+def located(seen: Seen) -> Case:
+    """The `points` end to end, each with the number of its `batch` and of its `epoch`."""
+    points = read_points(seen)[: seen.sizes.sum()]
+    batch = np.searchsorted(seen.sizes.cumsum(), np.arange(len(points)), side="right")
+    epoch = np.searchsorted(seen.lengths.cumsum(), np.arange(len(seen.sizes)), side="right")
+    return Case(points=points, batch=batch, epoch=epoch[batch])
+
+
+def with_repeats(points: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """The numbers of the groups, such as batches, in which a point repeats. `groups` rises."""
+    ordered = np.sort(groups.astype(np.int64) * 2**32 + points)
+    return groups[1:][ordered[1:] == ordered[:-1]]
+
+
 def read_epochs(case: Case, seen: Seen) -> np.ndarray:
     """One row of points per epoch. Draws that are cut wrongly are cut anew, if that is harmless."""
     points, sizes, way = read_points(seen), case.known.sizes, case.known.way
