@@ -57,7 +57,7 @@ def _clicks(page: Page, address: str, size: int) -> Iterator[Figure]:
     yield f"review of {size}, all students", _waits(page, lambda: click("text=All students"))
     yield "review, overview", _waits(page, lambda: click("text=Overview"))
     click("#mistakes a")
-    yield "review, save and next", _waits(page, lambda: save("exercise", "[name=onward]"))
+    yield "review, save and next", _waits(page, lambda: save("exercise", "[name=next]"))
     yield "review, save for all with a mistake", _waits(page, lambda: save("mistake", "button"))
 
 

@@ -65,14 +65,14 @@ class ExerciseResult(msgspec.Struct, kw_only=True):
     causes: list[Cause] = []
     message: str | None = None  # what concerns the whole exercise, such as a time-out
     blocked_by: list[str] = []
-    retried_with: list[str] = []  # earlier exercises that the reference stood in for
+    retried_with: list[str] = []  # earlier exercises that were replaced by the reference
     printed: str = ""
     checks: list[CheckResult] = []
     summary: list[str] = []  # on the exercise as a whole
     value: float | None = None  # by which the class is ranked; higher is better
     curves: dict[str, list[tuple[float, float]]] = {}  # of the answer's run, by label
     code: list[Excerpt] = []  # the answer, and then the helpers that it uses
-    digest: str = ""  # of all that the answer consists of, but for comments and position
+    digest: str = ""  # of the answer and its helpers, ignoring comments and position
 
     # Decided by the instructor. `score` and `status` stay as they were graded.
     override: float | None = None
@@ -90,8 +90,9 @@ class ExerciseResult(msgspec.Struct, kw_only=True):
     @property
     def first_failed(self) -> CheckResult | None:
         """The check to show: that of the first cause, or else the first with a failing case."""
+        of_first_cause = self.causes[0].check if self.causes else None
         failed = [check for check in self.checks if not check.passed]
-        failed.sort(key=lambda check: [check.name] != [each.check for each in self.causes[:1]])
+        failed.sort(key=lambda check: check.name != of_first_cause)
         return next((check for check in failed if check.failure), next(iter(failed), None))
 
 
@@ -144,7 +145,7 @@ class WrittenAnswer(msgspec.Struct, kw_only=True):
 
 
 class Lateness(msgspec.Struct, kw_only=True, frozen=True):
-    """How a hand-in stands to a deadline, unless it was simply on time."""
+    """How late a hand-in is. One that is known to be on time has none."""
 
     days: int | None  # begun since the deadline; None if that is not known
     penalty: float = 0  # the points taken off
@@ -152,7 +153,7 @@ class Lateness(msgspec.Struct, kw_only=True, frozen=True):
 
 
 class Settlement(msgspec.Struct, kw_only=True, frozen=True):
-    """The instructor's word on a whole hand-in, or on the lack of one."""
+    """The instructor's decision on a whole hand-in, or on a student without one."""
 
     score: float | None  # in place of all the marks; None if the automatic ones were accepted
     reason: str = ""  # for the student
@@ -175,7 +176,7 @@ class Automatic(msgspec.Struct, kw_only=True, frozen=True):
 
 
 class Scale(msgspec.Struct, kw_only=True, frozen=True):
-    """How a platform's sheet counts."""
+    """The maximum of the column in a platform's sheet, to which scores are scaled."""
 
     maximum: float
     is_capped: bool = False  # it takes no grade above the maximum
@@ -221,9 +222,14 @@ class Record(msgspec.Struct, kw_only=True):
     automatic: Automatic | None = None  # only where decisions changed `held` or `flags`
 
     @property
+    def overall_mark(self) -> float | None:
+        """The instructor's one mark for the whole, which replaces those of all the answers."""
+        return self.settlement.score if self.settlement else None
+
+    @property
     def points_so_far(self) -> float:
-        """The score, but for what is held and for the floor at 0."""
-        earned = self.settlement.score if self.settlement else None
+        """What the score would be if it were not held. It may be negative."""
+        earned = self.overall_mark
         if earned is None:
             earned = sum(each.final_score for each in self.exercises)
             earned += sum(each.score or 0 for each in self.written)
@@ -233,8 +239,8 @@ class Record(msgspec.Struct, kw_only=True):
     @property
     def first_to_mend(self) -> ExerciseResult | None:
         """The first exercise that was attempted and fails, or else the first not started."""
-        open_ones = (result for result in self.exercises if result.status != "passed")
-        return min(open_ones, key=lambda result: result.status == "not_started", default=None)
+        unfinished = (result for result in self.exercises if result.status != "passed")
+        return min(unfinished, key=lambda result: result.status == "not_started", default=None)
 
 
 def to_json(record: Record) -> bytes:

@@ -15,7 +15,7 @@ from grader.classroom.publishing import publish
 from grader.classroom.roster import Roster
 from grader.classroom.standing import Standing, withdraw
 from grader.classroom.store import GRADES, Store
-from grader.decisions import editing
+from grader.decisions import editing, snapshots
 from grader.decisions.entries import ClassFile, MistakeMark
 from grader.decisions.ledger import CLASS
 from grader.decisions.toml_files import read
@@ -195,6 +195,35 @@ class Desk:
         """The answers that have it are brought up again."""
         with self._locked() as standing:
             editing.drop_item(standing.ledger, question, id)
+
+    @contextmanager
+    def transaction(self, student: str) -> Iterator[tuple[Standing, snapshots.Revision]]:
+        """Changes for one student or the class, of which all are saved, or none if one is refused.
+
+        Nobody else writes meanwhile. The revision is filled in at the end, for `undo`.
+        """
+        with self._locked() as standing:
+            before = snapshots.take(standing.ledger.paths_for(student))
+            revision = snapshots.Revision(student)
+            try:
+                yield standing, revision
+            except (UsageError, OSError):
+                self._restore(student, snapshots.outdated(before))
+                raise
+            revision.before = snapshots.outdated(before)
+            revision.after = snapshots.take(revision.before)
+
+    def undo(self, revision: snapshots.Revision) -> None:
+        with self.store.deciding():
+            if snapshots.outdated(revision.after):
+                raise Conflict("This cannot be undone, as its file was edited since.")
+            self._restore(revision.student, revision.before)
+
+    def _restore(self, student: str, files: snapshots.Snapshot) -> None:
+        if files:
+            withdraw(self.store)
+            snapshots.restore(files)
+            self.standing().save([student])
 
     @contextmanager
     def _locked(self) -> Iterator[Standing]:

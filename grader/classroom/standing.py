@@ -86,11 +86,11 @@ class Standing:
     def require_sense(self, exercises: Collection[str]) -> None:
         """A slip of the pen must not pass for no decision."""
         folder, ledger = self._store.folder, self.ledger
-        for name in ledger.unknown:
+        for name, path in ledger.unknown.items():
             advice = _nearest(name, self._names) or "Use the names in grades.csv."
-            raise UsageError(f"{folder / ADJUSTMENTS}: there is no student {name!r}. {advice}")
+            raise UsageError(f"{path}: there is no student {name!r}. {advice}")
         named = {it.exercise: ADJUSTMENTS for it in ledger.adjustments.adjustment if not it.about}
-        named |= {it.exercise: CLASS for it in ledger.shared.mistake if it.out_of is None}
+        named |= {it.exercise: CLASS for it in ledger.class_file.mistake if it.out_of is None}
         for id, file in named.items():
             if id is not None and id not in exercises:
                 advice = _nearest(id, exercises) or "Use the columns of grades.csv."
@@ -142,7 +142,7 @@ class Standing:
             ],
             "Decisions on mistakes that nobody has made": [
                 f"{each.cause} in {each.exercise}"
-                for each in ledger.shared.mistake
+                for each in ledger.class_file.mistake
                 if (each.exercise, each.cause) not in made
             ],
             "Decisions on students who have no record": [each.name for each in ledger.orphans],

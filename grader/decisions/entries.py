@@ -1,4 +1,4 @@
-"""The decisions, in the shape in which their files hold them.
+"""The decisions, in the form in which their files hold them.
 
 An entry's `about` is a digest of the work that was decided on. One that lacks it was typed by hand,
 and is about the present work.
@@ -143,7 +143,7 @@ class AdjustmentsFile(Entry):
 
 @dataclass
 class Decisions:
-    """All that bears on one student."""
+    """All the decisions that apply to one student."""
 
     mistakes: dict[str, dict[str, MistakeMark]] = field(default_factory=dict)  # by exercise, cause
     rubrics: dict[str, Rubric] = field(default_factory=dict)
@@ -154,4 +154,4 @@ class Decisions:
     adjustments: list[AdjustmentEntry] = field(default_factory=list)  # in points or per cent
     until: datetime | None = None
     absent: Absent | None = None
-    owner: str | None = None  # whose it is said to be
+    owner: str | None = None  # whose hand-in the instructor says it is

@@ -15,13 +15,16 @@ _SAY_DAYS = "say in `sgdkit review` how many days late it is"
 def lateness_of(
     origin: Origin, deadline: Deadline, until: datetime | None, days: int | None, max_score: float
 ) -> tuple[Lateness | None, str]:
-    """With the reason to hold the grade, if there is one. `days` is the instructor's word."""
+    """The lateness, and the reason to hold the grade if there is one.
+
+    `until` is the student's extension. `days`, if the instructor has set it, overrides the times.
+    """
     if not deadline.due:
         return None, ""
     rate, submitted = deadline.late_percent_per_day, _submitted(origin)
     if days is None and submitted:
         dues = [deadline.due, until] if until else [deadline.due]
-        # With no zone to go by, the answer stands only if it is the same all round the world.
+        # Without a time zone, the result counts only if it is the same in every zone.
         zones = [deadline.zone] if deadline.zone else _FURTHEST_ZONES
         possible = {min(_days(submitted, due, zone) for due in dues) for zone in zones}
         if len(possible) > 1:
@@ -54,7 +57,7 @@ def _submitted(origin: Origin) -> datetime | None:
 
 
 def _days(submitted: datetime, due: datetime, zone: tzinfo) -> int:
-    """Days begun, by the clock on the wall, so that each ends at the deadline's hour."""
+    """Days begun. Counted in local time, so that daylight saving does not move a day's end."""
     late, limit = (
         each.astimezone(zone).replace(tzinfo=None) if each.tzinfo else each
         for each in (submitted, due)

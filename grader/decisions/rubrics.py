@@ -19,7 +19,7 @@ _INTRODUCTION = """\
 
 
 def copy_rubrics(folder: Path, assignment: Assignment) -> None:
-    """Those that the folder has already stay as they are."""
+    """A rubric that the folder already has is left alone."""
     path = folder / RUBRICS
     new = [each for each in assignment.questions if each.id not in toml_files.read(path, Rubrics)]
     if tables := {each.id: msgspec.to_builtins(rubric_of(assignment.course, each)) for each in new}:
@@ -34,5 +34,5 @@ def rubric_of(course: Course, question: WrittenQuestion) -> Rubric:
         return own.get(question.id, empty)
     module = course.module(question.module)
     rubric = toml_files.read(module.solution.with_suffix(".rubrics.toml"), Rubrics).get(id, empty)
-    told = {each.id: each.answer for each in questions_in(module.lesson.read_text("utf-8"))}
-    return msgspec.structs.replace(rubric, answer=rubric.answer or told.get(id, ""))
+    answers = {each.id: each.answer for each in questions_in(module.lesson.read_text("utf-8"))}
+    return msgspec.structs.replace(rubric, answer=rubric.answer or answers.get(id, ""))

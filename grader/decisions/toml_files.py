@@ -15,17 +15,17 @@ from tomlkit.items import Table
 from grader.errors import UsageError
 from grader.storage import write_atomically
 
-Shape = TypeVar("Shape")
-Keys = tuple[str | int, ...]  # lead from the top of a file to one of its tables
+Schema = TypeVar("Schema")
+Keys = tuple[str | int, ...]  # the path from the top of a file to one of its tables
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
 
 
-def read(path: Path, shape: type[Shape]) -> Shape:
+def read(path: Path, schema: type[Schema]) -> Schema:
     """A missing file is an empty one. The result is shared, and must not be changed."""
-    return _checked(path, _bytes_of(path), shape)
+    return _checked(path, _bytes_of(path), schema)
 
 
-def change(path: Path, shape: Any, changes: Mapping[Keys, Mapping[str, Any] | None]) -> None:
+def change(path: Path, schema: Any, changes: Mapping[Keys, Mapping[str, Any] | None]) -> None:
     """Sets the values in each table, which is made if need be. None removes a value, or a table."""
     document = tomlkit.parse(_text_of(path))
     marker = uuid.uuid4().hex
@@ -45,20 +45,21 @@ def change(path: Path, shape: Any, changes: Mapping[Keys, Mapping[str, Any] | No
                 del table[name]
             table.update(_plain(values))
         elif isinstance(parent[last], Table) and not parent[last].is_super_table():
-            # To the library, the comments above the next table are a part of this one.
+            # tomlkit counts the comments above the next table as part of this one, and would delete
+            # them with it. So it is emptied and marked, and its header is cut from the text below.
             for name in list(parent[last]):
                 del parent[last][name]
             parent[last][marker] = 0
         else:
             del parent[last]
     emptied = rf"^[ \t]*\[.*\n((?:[ \t]*(?:#.*)?\n)*)[ \t]*{marker} = 0\n?"
-    _write(path, shape, re.sub(emptied, r"\1", document.as_string(), flags=re.MULTILINE))
+    _write(path, schema, re.sub(emptied, r"\1", document.as_string(), flags=re.MULTILINE))
 
 
-def append(path: Path, shape: Any, tables: Mapping[str, Any], introduction: str = "") -> None:
-    """Quick however long the file is. The introduction starts a new file."""
+def append(path: Path, schema: Any, tables: Mapping[str, Any], introduction: str = "") -> None:
+    """Appends text, since tomlkit is slow on a long file. A new file gets the introduction."""
     before = _text_of(path) or introduction
-    _write(path, shape, f"{before.rstrip()}\n\n{as_toml(tables)}")
+    _write(path, schema, f"{before.rstrip()}\n\n{as_toml(tables)}")
 
 
 def as_toml(tables: Mapping[str, Any]) -> str:
@@ -73,8 +74,8 @@ def _plain(value: Any) -> Any:
     return _CONTROL.sub("", value) if isinstance(value, str) else value
 
 
-def _write(path: Path, shape: Any, text: str) -> None:
-    _checked(path, text.encode(), shape)
+def _write(path: Path, schema: Any, text: str) -> None:
+    _checked(path, text.encode(), schema)
     write_atomically(path, text.encode())
 
 
@@ -89,9 +90,9 @@ def _text_of(path: Path) -> str:
     return _bytes_of(path).decode("utf-8-sig").replace("\r\n", "\n")
 
 
-def _checked(path: Path, data: bytes, shape: Any) -> Any:
+def _checked(path: Path, data: bytes, schema: Any) -> Any:
     try:
-        return _parsed(data, shape)
+        return _parsed(data, schema)
     except UnicodeDecodeError:
         raise UsageError(f"{path} is not in UTF-8. Save it in that encoding.") from None
     except ValueError as error:
@@ -99,5 +100,5 @@ def _checked(path: Path, data: bytes, shape: Any) -> Any:
 
 
 @lru_cache(maxsize=20_000)
-def _parsed(data: bytes, shape: Any) -> Any:
-    return msgspec.convert(tomllib.loads(data.decode("utf-8-sig")), shape)
+def _parsed(data: bytes, schema: Any) -> Any:
+    return msgspec.convert(tomllib.loads(data.decode("utf-8-sig")), schema)

@@ -34,7 +34,7 @@ def _row(record: Record) -> dict[str, str]:
         flags = ["Held:", *dict.fromkeys([*why_held(record), *record.flags])]
     else:
         flags, adjustments = record.flags, [each.points for each in record.adjustments]
-        if not record.settlement or record.settlement.score is None:  # else they do not count
+        if record.overall_mark is None:  # or else the answers' marks do not count
             row |= {result.id: points(result.final_score) for result in record.exercises}
             row |= {answer.id: points(answer.score) for answer in record.written}
         if record.lateness and record.lateness.penalty:

@@ -139,15 +139,19 @@ def like_reference(records: list[Record]) -> list[Record]:
 
 def _reasons_to_look(record: Record) -> list[str]:
     reasons = [flag for flag in record.flags if flag not in record.held]
+    if record.settlement:
+        # The instructor has looked at the hand-in. Only what a decision has added is news.
+        from_grading = record.automatic.flags if record.automatic else record.flags
+        return [flag for flag in reasons if flag not in from_grading]
     if record.exercises and all(each.status == "not_started" for each in record.exercises):
         reasons.append("No exercise is started. Was the wrong copy handed in?")
     elif _share(record) < _VERY_LOW:
         what = "mark" if record.score is not None else "mark for the exercises"
-        reasons.append(f"A very low {what}{'' if record.handed_in else ', with no hand-in'}.")
+        reasons.append(f"A very low {what}.")
     if record.missing_modules:
         reasons.append(f"No file was found for {some_of(record.missing_modules)}.")
-    said = " ".join(record.flags)
-    return reasons + [each for each in record.unread if each not in said]
+    flagged = " ".join(record.flags)
+    return reasons + [each for each in record.unread if each not in flagged]
 
 
 def _share(record: Record) -> float:

@@ -16,7 +16,7 @@ def feedback_text(record: Record) -> str:
         f"Mark: {mark_in_words(record, record.scale)}",
     ]
     head += [line for each in reasons_for_mark(record) for line in field("", each, _ALL)]
-    if record.settlement and record.settlement.score is not None:
+    if record.overall_mark is not None:
         head += field("", "Your instructor marked it as a whole, in place of any marks below.")
     notes = [line for note in record.notes for line in field("note", note)]
     same_as = first_with_the_same_error(record.exercises)

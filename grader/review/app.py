@@ -1,4 +1,4 @@
-"""The addresses of the page for marking. A form is sent to the page that shows it."""
+"""The routes of the review site. A form is posted to the page that shows it."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ from grader.review.forms import Form
 from grader.review.guard import HEADERS
 from grader.review.history import History
 from grader.review.publisher import Publisher
-from grader.review.tours import Stop
+from grader.review.queues import Location
 
 _FEEDBACK_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
 
@@ -27,56 +27,56 @@ def make_app(desk: Desk, publisher: Publisher) -> Flask:
     jinja = environment().overlay(loader=ChoiceLoader(loaders))
 
     def render(template: str, refusal: str = "", status: int = 200, **values: Any) -> Response:
-        values |= {"url_for": url_for, "link": pages.link, "Stop": Stop, "request": request}
+        values |= {"url_for": url_for, "link": pages.link, "Location": Location, "request": request}
         page = jinja.get_template(template).render(values, refusal=refusal, last=history.last)
         return Response(page.encode(errors="replace"), status, {"Cache-Control": "no-cache"})
 
     @app.get("/")
     def overview() -> Response:
         result = publisher.result
-        if isinstance(result, Outcome) and not desk.is_published:  # `grade` is at work
+        if isinstance(result, Outcome) and not desk.is_published:  # `grade` is running
             result = None
         if not isinstance(result, Outcome):
-            publisher.ask()
+            publisher.request()
         return render("overview.html", result=result, **pages.overview(desk))
 
     @app.get("/students")
     def students() -> AnyResponse:
         values = pages.students(desk, request.args.get("q", ""), "absent" in request.args)
         if request.args.get("q") and len(values["found"]) == 1:
-            return redirect(pages.link(Stop(values["found"][0].student)))
+            return redirect(pages.link(Location(values["found"][0].student)))
         return render("students.html", **values)
 
     @app.route("/<any(student, exercise, question, rubric):page>", methods=["GET", "POST"])
-    def stop(page: str) -> AnyResponse:
-        here = Stop(request.args.get("student", ""), page, request.args.get("id", ""))
+    def decision_page(page: str) -> AnyResponse:
+        here = Location(request.args.get("student", ""), page, request.args.get("id", ""))
         if not here.student and page != "rubric":
-            start = pages.tour(desk.records(), here).start
-            return redirect(pages.onward(start))
+            start = pages.current_queue(desk.records(), here).start
+            return redirect(pages.link_in_queue(start))
         refusal, status = "", 200
         if request.method == "POST":
             try:
                 return redirect(save(here), 303)
             except (UsageError, OSError) as error:
                 refusal, status = str(error), 409 if isinstance(error, Conflict) else 422
-        return render(f"{page}.html", refusal, status, **pages.stop(desk, here))
+        return render(f"{page}.html", refusal, status, **pages.values_for(desk, here))
 
-    def save(here: Stop) -> str:
-        """Returns the address to go on to."""
-        with publisher.changing(), desk.store.deciding():
-            standing, address = desk.standing(), pages.link(here, **pages.tour_arguments())
-            with history.recording(standing, here.student, address) as change:
+    def save(here: Location) -> str:
+        """Returns the address to redirect to."""
+        address = pages.link(here, **pages.queue_arguments())
+        with publisher.changing():
+            with desk.transaction(here.student) as (standing, revision):
                 done = Form(desk, standing, here, request.form).apply()
-                graded = standing.graded.get(here.student)
-                what = display_name(graded) if graded else here.student, here.id
-                change.text = f"{done}: {', '.join(filter(None, what))}"
-        if "onward" not in request.form:
+            graded = standing.graded.get(here.student)
+            what = display_name(graded) if graded else here.student, here.id
+            history.add(revision, f"{done}: {', '.join(filter(None, what))}", address)
+        if "next" not in request.form:
             return address
-        return pages.onward(pages.tour(standing.records(), here).onward(here))
+        return pages.link_in_queue(pages.current_queue(standing.records(), here).after_saving(here))
 
     @app.post("/undo")
     def undo() -> AnyResponse:
-        with publisher.changing(), desk.store.deciding():
+        with publisher.changing():
             return redirect(history.undo(request.form.get("number", "")).address, 303)
 
     @app.get("/feedback")
@@ -91,8 +91,8 @@ def make_app(desk: Desk, publisher: Publisher) -> Flask:
 
     @app.errorhandler(UsageError)
     @app.errorhandler(OSError)
-    def trouble(error: Exception) -> Response:
-        return render("trouble.html", str(error), 409)
+    def show_error(error: Exception) -> Response:
+        return render("error.html", str(error), 409)
 
     @app.after_request
     def add_headers(response: Response) -> Response:

@@ -10,20 +10,20 @@ from werkzeug.datastructures import MultiDict
 
 from grader.classroom.desk import Conflict, Desk
 from grader.classroom.standing import Standing
-from grader.decisions.pins import pins
+from grader.decisions.digests import work_digests
 from grader.errors import UsageError
-from grader.review.tours import Stop
+from grader.review.queues import Location
 
 
-def version(standing: Standing, stop: Stop, kind: str, cause: str = "") -> str:
+def version(standing: Standing, location: Location, kind: str, cause: str = "") -> str:
     """A digest of what a form would replace, and of the work that it is about."""
-    own, graded = standing.ledger.of(stop.student), standing.graded.get(stop.student)
-    shared = own.mistakes.get(stop.id, {})
+    own, graded = standing.ledger.of(location.student), standing.graded.get(location.student)
+    shared = own.mistakes.get(location.id, {})
     decided = {
-        "exercise": (own.exercises.get(stop.id), shared),
-        "question": own.questions.get(stop.id),
+        "exercise": (own.exercises.get(location.id), shared),
+        "question": own.questions.get(location.id),
         "mistake": shared.get(cause),
-        "rubric": own.rubrics.get(stop.id),
+        "rubric": own.rubrics.get(location.id),
         "hand_in": (own.hand_in, own.absent),
         "owner": own.owner,
         "late": own.late,
@@ -31,33 +31,33 @@ def version(standing: Standing, stop: Stop, kind: str, cause: str = "") -> str:
         "adjustment": own.adjustments,
         "outdated": (own.exercises, own.questions, own.hand_in, own.late, own.absent, shared),
     }[kind]
-    about = "hand_in" if stop.page == "student" else stop.page
-    work = pins(graded, about, stop.id)[:1] if graded else None
+    about = "hand_in" if location.page == "student" else location.page
+    work = work_digests(graded, about, location.id)[:1] if graded else None
     return hashlib.sha256(repr((decided, work)).encode()).hexdigest()[:16]
 
 
 @dataclass(frozen=True)
 class Form:
-    """As it was sent."""
+    """A form that was posted."""
 
     desk: Desk
     standing: Standing
-    stop: Stop
+    location: Location
     fields: MultiDict[str, str]
 
     def apply(self) -> str:
-        """Returns what was done, in a few words. The caller holds the folder's lock."""
+        """Returns what was done, in a few words. Call it inside a transaction of the desk."""
         kind = self.text("kind")
         if kind not in _KINDS:
             raise UsageError(f"There is no form {kind!r}.")
-        if self.text("seen") != version(self.standing, self.stop, kind, self.text("cause")):
+        if self.text("seen") != version(self.standing, self.location, kind, self.text("cause")):
             raise Conflict(
                 "Not saved: the work or the decision has changed since this page was shown. "
                 "The page is now up to date, and the form has what you typed. To use that, "
                 "save again."
             )
         if "drop" in self.fields:
-            self.desk.drop(self.stop.student, *self.subject("drop"))
+            self.desk.drop(self.location.student, *self.subject("drop"))
             return "Decision dropped"
         return _KINDS[kind](self)
 
@@ -87,13 +87,13 @@ class Form:
 
 
 def _exercise(form: Form) -> str:
-    student, _, id = form.stop
+    student, _, id = form.location
     form.desk.mark_exercise(student, id, form.number("score"), form.text("comment"))
     return "Saved"
 
 
 def _question(form: Form) -> str:
-    student, _, id = form.stop
+    student, _, id = form.location
     items, score = form.fields.getlist("item") + _added_item(form), form.number("score")
     is_ticked = bool(items) or "none" in form.fields
     if not is_ticked and score is None:  # a stray Enter must not give 0
@@ -106,11 +106,11 @@ def _added_item(form: Form) -> list[str]:
     if not (form.text("new_text") or form.text("new_points")):
         return []
     worth = form.required("new_points", "the new item's points")
-    return [form.desk.set_rubric_item(form.stop.id, None, form.text("new_text"), worth)]
+    return [form.desk.set_rubric_item(form.location.id, None, form.text("new_text"), worth)]
 
 
 def _rubric(form: Form) -> str:
-    question = form.stop.id
+    question = form.location.id
     for item in form.desk.rubric(question)[1]:
         if item.id in form.fields.getlist("remove"):
             form.desk.drop_rubric_item(question, item.id)
@@ -126,12 +126,12 @@ def _rubric(form: Form) -> str:
 
 def _mistake(form: Form) -> str:
     cause = form.text("cause")
-    form.desk.mark_mistake(form.stop.id, cause, form.number("score"), form.text("comment"))
+    form.desk.mark_mistake(form.location.id, cause, form.number("score"), form.text("comment"))
     return "Saved for all with the mistake of"
 
 
 def _hand_in(form: Form) -> str:
-    student, reason = form.stop.student, form.text("reason")
+    student, reason = form.location.student, form.text("reason")
     if "accept" not in form.fields:
         form.desk.give_mark(student, form.required("score", "a mark"), reason)
     elif form.text("score"):
@@ -142,7 +142,7 @@ def _hand_in(form: Form) -> str:
 
 
 def _owner(form: Form) -> str:
-    form.desk.assign(form.stop.student, form.text("person"))
+    form.desk.assign(form.location.student, form.text("person"))
     return "Owner named"
 
 
@@ -150,7 +150,7 @@ def _late(form: Form) -> str:
     days = form.required("days", "the days")
     if days < 0 or days != int(days):
         raise UsageError("Give the days begun as a whole number, and 0 for on time.")
-    form.desk.set_days_late(form.stop.student, int(days))
+    form.desk.set_days_late(form.location.student, int(days))
     return "Days late set"
 
 
@@ -160,19 +160,19 @@ def _extension(form: Form) -> str:
         hour = time.fromisoformat(form.text("hour")) if form.text("hour") else None
     except ValueError:
         raise UsageError("Give the day on which the extension ends.") from None
-    form.desk.extend(form.stop.student, datetime.combine(day, hour) if hour else day)
+    form.desk.extend(form.location.student, datetime.combine(day, hour) if hour else day)
     return "Extension granted"
 
 
 def _adjustment(form: Form) -> str:
     amount, reason = form.required("amount", "an amount, such as -5"), form.text("reason")
     points, percent = (None, amount) if form.text("unit") == "percent" else (amount, None)
-    form.desk.adjust(form.stop.student, reason, points, percent)
+    form.desk.adjust(form.location.student, reason, points, percent)
     return "Adjusted"
 
 
 def _outdated(form: Form) -> str:
-    form.desk.confirm(form.stop.student, *form.subject("confirm"))
+    form.desk.confirm(form.location.student, *form.subject("confirm"))
     return "Decision confirmed"
 
 

@@ -1,4 +1,4 @@
-"""What each page shows."""
+"""The values that each page's template is rendered with."""
 
 from collections import Counter
 from functools import partial
@@ -15,43 +15,43 @@ from grader.errors import UsageError
 from grader.record import Record
 from grader.reports import statistics
 from grader.reports.names import display_name
-from grader.review import tours
+from grader.review import queues
 from grader.review.forms import version
-from grader.review.tours import Stop, Tour
+from grader.review.queues import Location, Queue
 from grader.words import words
 
 Values = dict[str, Any]
 
 
-def link(stop: Stop, **arguments: Any) -> str:
-    student, page, id = stop
-    return url_for("stop", page=page, student=student or None, id=id or None, **arguments)
+def link(location: Location, **arguments: Any) -> str:
+    student, page, id = location
+    return url_for("decision_page", page=page, student=student or None, id=id or None, **arguments)
 
 
-def onward(stop: Stop | None) -> str:
-    """The address of a stop on the present tour, which ends at the overview."""
-    return link(stop, **tour_arguments()) if stop else url_for("overview")
+def link_in_queue(location: Location | None) -> str:
+    """The address of a page in the current queue. After the last one comes the overview."""
+    return link(location, **queue_arguments()) if location else url_for("overview")
 
 
-def tour_arguments() -> Values:
+def queue_arguments() -> Values:
     return {name: request.args[name] for name in ("by", "cause") if name in request.args}
 
 
-def tour(records: list[Record], here: Stop) -> Tour:
+def current_queue(records: list[Record], here: Location) -> Queue:
     match request.args.get("by"), here.page:
         case "changed", _:
-            return tours.changed(records)
+            return queues.changed(records)
         case "held", _:
-            return tours.held(records)
+            return queues.held(records)
         case "look", _:
-            return tours.needing_a_look(records)
+            return queues.needing_a_look(records)
         case _, "student":
-            return tours.everyone(records)
+            return queues.everyone(records)
         case "student", _:
-            return tours.answers_of([each for each in records if each.student == here.student])
+            return queues.answers_of([each for each in records if each.student == here.student])
         case _, "exercise":
-            return tours.exercise(records, here.id, request.args.get("cause"))
-    return tours.question(records, here.id)
+            return queues.exercise(records, here.id, request.args.get("cause"))
+    return queues.question(records, here.id)
 
 
 def overview(desk: Desk) -> Values:
@@ -67,11 +67,11 @@ def overview(desk: Desk) -> Values:
         "graded": sum(each.score is not None for each in records),
         "absent": len(_without_record(desk, standing)),
         "to_do": {
-            "changed": tours.changed(records),
-            "held": tours.held(records),
-            "look": tours.needing_a_look(records),
+            "changed": queues.changed(records),
+            "held": queues.held(records),
+            "look": queues.needing_a_look(records),
         },
-        "questions": [(each, tours.question(records, id)) for id, each in questions.items()],
+        "questions": [(each, queues.question(records, id)) for id, each in questions.items()],
         "exercises": dict.fromkeys(each.id for each in results),
         "failed": Counter(each.id for each in failed),
         "unexplained": Counter(each.id for each in failed if not causes_of(each)),
@@ -93,7 +93,7 @@ def students(desk: Desk, query: str, only_absent: bool) -> Values:
     return {"query": query, "found": [*filter(fits, found)] if wanted else found}
 
 
-def stop(desk: Desk, here: Stop) -> Values:
+def values_for(desk: Desk, here: Location) -> Values:
     standing = desk.standing()
     records = standing.records()
     values: Values = {"here": here, "version": partial(version, standing, here)}
@@ -103,13 +103,13 @@ def stop(desk: Desk, here: Stop) -> Values:
         answers = [it for each in records for it in each.written if it.id == here.id]
         uses = Counter(item.id for each in answers for item in each.items)
         return values | {"answer": answers[0], "uses": uses}
-    record, route = _record(standing, here.student), tour(records, here)
+    record = _record(standing, here.student)
     values |= {
         "record": record,
         "own": standing.ledger.of(here.student),
-        "outdated": [it for it in record.outdated if tours.stop_of(record, it) == here],
-        "tour": route,
-        "onward": onward,
+        "outdated": [it for it in record.outdated if queues.location_of(record, it) == here],
+        "queue": current_queue(records, here),
+        "link_in_queue": link_in_queue,
     }
     if here.page == "student":
         graded = standing.graded.get(here.student, record)

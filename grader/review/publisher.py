@@ -17,19 +17,21 @@ _PAUSE_SECONDS = 1.5
 
 
 class Publisher:
-    """A large class takes seconds, under the folder's lock. So the writing is done by another
-    process, which a change ends: like `grade`, it can be killed at any point, and goes on later.
+    """Writes in a separate process, which is killed when the next change comes.
+
+    For a large class the writing holds the folder's lock for seconds. Like `grade`, it can safely
+    be killed at any point, and started again.
     """
 
     def __init__(self, folder: Path) -> None:
-        self.result: Outcome | str | None = None  # or why it failed; None while it is due
+        self.result: Outcome | str | None = None  # or why it failed; None until it is done
         self._folder, self._mutex = folder, threading.Lock()
         self._timer: threading.Timer | None = None
         self._process: BaseProcess | None = None
 
     @contextmanager
     def changing(self) -> Iterator[None]:
-        """Nothing is written during this, and all is after it."""
+        """Stops the writing for the length of a change, and schedules it again afterwards."""
         with self._mutex:
             self._cancel()
             try:
@@ -39,8 +41,8 @@ class Publisher:
                 self._timer.daemon = True
                 self._timer.start()
 
-    def ask(self) -> None:
-        """Have all written, unless that is under way."""
+    def request(self) -> None:
+        """Start the writing, unless it is already under way."""
         if self.result or not self._timer:
             with self.changing():
                 pass

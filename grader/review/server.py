@@ -20,9 +20,9 @@ _MAX_REQUEST_BYTES = 1_000_000
 
 def serve(folder: Path, port: int) -> Outcome:
     desk, publisher, token = Desk(folder), Publisher(folder), secrets.token_urlsafe(24)
-    desk.standing()  # a slip in a file of decisions is named at once
+    desk.standing()  # so that a typo in a decision file is reported at once
     app = guarded(make_app(desk, publisher), token)
-    gc.freeze()  # searching the records for garbage took half of each click in a large class
+    gc.freeze()  # in a large class, collecting garbage takes half of each click's time
     logging.getLogger("waitress.queue").disabled = True
     try:
         server = create_server(

@@ -12,6 +12,7 @@ from grader.cli import grading
 from grader.course.questions import WrittenQuestion
 from grader.errors import UsageError
 from grader.reports import summary
+from grader.reports.statistics import needing_a_look
 from grader.submission.answer_sheet import PLACEHOLDER, stub
 from tests.answers import solved, with_answer
 from tests.downloads import rows_of, snapshot, write_folder
@@ -251,3 +252,32 @@ def test_a_slip_stops_the_run(course, text, message):
     course.type_in("adjustments.toml", f'[[adjustment]]\nstudent = "4001"\nreason = "R."\n{text}')
     with pytest.raises(UsageError, match=message):
         course.grade()
+
+
+def test_a_mistyped_student_in_a_file_of_their_own_stops_the_run(course):
+    text = f'student = "40022"\n[exercises."{LOSS}"]\nscore = 4\n'
+    write_folder(course.out, {"decisions/students/bob.toml": text})
+    with pytest.raises(UsageError, match=r"bob.toml: there is no student '40022'. Did you mean"):
+        course.grade()
+    # One that has applied before is of a student who was dropped since.
+    course.type_in("decisions/students/bob.toml", 'about = "0123456789ab"')
+    assert course.grade() == SCORES
+
+
+def test_what_was_settled_by_hand_needs_no_further_look(desk):
+    def to_look_at():
+        return [record.student for record, _ in needing_a_look(desk.records())]
+
+    assert to_look_at() == ["4002"]
+    desk.give_mark("4002", 1)
+    desk.give_mark("4004", 0)  # who handed in nothing
+    assert to_look_at() == []
+    desk.drop("4002", "hand_in")
+    assert to_look_at() == ["4002"]
+
+
+def test_a_file_that_is_named_after_another_student_stays_its_own(course, desk):
+    text = f'student = "4002"\n[exercises."{LOSS}"]\nscore = 4\n'
+    write_folder(course.out, {"decisions/students/4001.toml": text})
+    desk.mark_exercise("4001", LOSS, 7)
+    assert course.published() == {"4001": "7", "4002": "4"}

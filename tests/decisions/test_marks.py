@@ -1,9 +1,9 @@
 import pytest
 
 from grader.course.deadline import Deadline
+from grader.decisions.digests import work_digests
 from grader.decisions.entries import Decisions, ExerciseMark, MistakeMark
 from grader.decisions.final import as_graded, final_record
-from grader.decisions.pins import pins
 from grader.record import Cause, ExerciseResult, Record, from_json, to_json
 
 
@@ -54,14 +54,14 @@ def test_it_is_brought_up_again_when_the_points_change():
 
 @pytest.mark.parametrize("now", [graded(4, digest="new"), graded(9), graded(4, max_score=20)])
 def test_an_override_holds_the_grade_once_the_answer_or_its_mark_changes(now):
-    own = {"m.e": ExerciseMark(6, about=pins(graded(4), "exercise", "m.e")[0])}
+    own = {"m.e": ExerciseMark(6, about=work_digests(graded(4), "exercise", "m.e")[0])}
     assert final(graded(4), exercises=own).score == 6
     made = final(now, exercises=own)
     assert (made.score, made.exercises[0].override, len(made.outdated)) == (None, None, 1)
 
 
 def test_one_on_an_older_record_outlasts_the_upgrade():
-    own = {"m.e": ExerciseMark(6, about=pins(graded(4, digest=""), "exercise", "m.e")[0])}
+    own = {"m.e": ExerciseMark(6, about=work_digests(graded(4, digest=""), "exercise", "m.e")[0])}
     assert final(graded(4), exercises=own).score == 6
 
 

@@ -32,18 +32,16 @@ def test_low_marks_missing_modules_and_unread_files_need_a_look():
         student("gap", 80, missing_modules=["n"]),
         student("unread", 90, unread=["a.zip is damaged.", "b.py too."], flags=["b.py too. Hm."]),
         student("zero", 0),
-        Record(student="absent", score=0, max_score=100, handed_in=False),
         waiting("low", 10),
         waiting("high", 90),
     ]
     assert [(it.student, why) for it, why in statistics.needing_a_look(records)] == [
         ("zero", ["A very low mark."]),
-        ("absent", ["A very low mark, with no hand-in."]),
         ("low", ["A very low mark for the exercises."]),
         ("gap", ["No file was found for n."]),
         ("unread", ["b.py too. Hm.", "a.zip is damaged."]),
     ]
-    assert b'id="to-look-at">5<' in report_page(records, [])
+    assert b'id="to-look-at">4<' in report_page(records, [])
 
 
 def test_a_class_that_waits_for_written_marks_has_its_mistakes_and_hides_no_other_hold():

@@ -69,8 +69,10 @@ def test_one_students_mark_is_saved_at_once_and_undone(client, desk):
     assert "Look again." in client.get("/key/feedback?student=ann").text
     tab.send("exercise", score="1").undo()
     assert marks(desk) == [3.5, 2, 0, 4]
+    assert desk.store.read("ann").exercises[0].override == 3.5
     tab.undo()
     assert marks(desk) == [2, 2, 0, 4]
+    assert "Look again." not in desk.store.page_path("ann").read_text("utf-8")
     assert "Undo" not in tab.text
 
 
@@ -85,11 +87,11 @@ def test_a_mark_for_a_mistake_reaches_all_who_made_only_that(client, desk):
 
 def test_a_rubric_grows_while_marking_and_is_reweighted_afterwards(client, desk):
     tab = Tab(client, "question", student="bob", id=WHY)
-    tab.send("question", new_text="Names the cost", new_points="2", onward="")
+    tab.send("question", new_text="Names the cost", new_points="2", next="")
     [item] = desk.rubric(WHY)[1]
-    tab.send("question", item=item.id, onward="").send("question", none="", onward="")
+    tab.send("question", item=item.id, next="").send("question", none="", next="")
     assert "student=ann" in tab.address  # who was skipped
-    assert tab.send("question", score="5", onward="").address.endswith("/key/")
+    assert tab.send("question", score="5", next="").address.endswith("/key/")
     assert written(desk) == [5, 2, 2, 0]
 
     rubric = Tab(client, "rubric", id=WHY)

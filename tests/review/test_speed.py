@@ -27,5 +27,5 @@ def test_a_click_takes_under_a_second_with_2000_students(tmp_path):
         click("students")
         for page, id, kind in ("question", WHY, "question"), ("exercise", LOSS, "mistake"):
             path = f"{page}?student=s0001&id={id}"
-            click(path, click(path).filled(kind, score="3", onward=""))
+            click(path, click(path).filled(kind, score="3", next=""))
     assert float(rows_of(tmp_path / "grades.csv")[1]["score"]) == 6

@@ -160,7 +160,7 @@ def mark_the_rest(address, items):
     response = fetch(address)
     while "/question?" in response.url:
         with response:
-            fields = Forms(response.read().decode()).filled("question", item=items, onward="")
+            fields = Forms(response.read().decode()).filled("question", item=items, next="")
         response = fetch(response.url, urlencode(fields, doseq=True).encode())
     response.close()
 

@@ -1,14 +1,14 @@
-"""Ties a decision to the work that it is about."""
+"""The digests that tie a decision to the work that it was made on: its `about` line."""
 
 import hashlib
 
 from grader.record import Record
 
 
-def pins(graded: Record, kind: str, id: str = "") -> list[str]:
-    """Each of these says that the work is as it is now. The first is the one to write down.
+def work_digests(graded: Record, kind: str, id: str = "") -> list[str]:
+    """Each `about` value that fits the work as it is now. The first is the one to write.
 
-    The automatic mark is a part of them, since a mended check may give more than a decision did.
+    The automatic mark is part of the digest, since a mended check may give more than a decision.
     """
     work = graded.work or graded.fingerprint.partition("-")[2]
     facts: list[object]
@@ -20,7 +20,7 @@ def pins(graded: Record, kind: str, id: str = "") -> list[str]:
             for digest in (each.digest or work, work)  # an older record has only the second
         ]
     elif kind == "question":
-        # An answer that was not found has been marked from the hand-in itself.
+        # Where no answer was found, the instructor has marked from the hand-in as a whole.
         facts = [
             (each.question.split(), work if each.state == "missing" else each.text.split())
             for each in graded.written
@@ -34,5 +34,6 @@ def pins(graded: Record, kind: str, id: str = "") -> list[str]:
 
 
 def is_current(about: str | None, graded: Record, kind: str, id: str = "") -> bool:
-    present = pins(graded, kind, id)
+    """A decision without `about` was just typed by hand, and so is about the present work."""
+    present = work_digests(graded, kind, id)
     return bool(present) and (about is None or about in present)
