@@ -21,6 +21,8 @@ from grader.worker.plain import Case, decode
 
 SHIPPED = f"{SUPPORT}/bank"  # where a kit has its cases, under exercises/
 KIT = "kit"  # the draw that students have; `grade` adds one for its seed
+# Kept with the course, so that default marks depend on no system and no version of Hypothesis.
+STORED = (KIT, "seed0")
 AUTHORS_MISTAKE = 2  # the drawing process's status when a strategy fails
 
 
@@ -116,14 +118,14 @@ def digest(sources: Iterable[Path]) -> str:
 
 
 def _read(course: Course, name: str) -> Part | None:
-    for folder in (course.folder / EXERCISES / SHIPPED, cache_folder()):
+    for folder in (*(each / EXERCISES / SHIPPED for each in course.folders), cache_folder()):
         with suppress(OSError, msgspec.DecodeError):
             return msgspec.msgpack.decode((folder / name).read_bytes(), type=Part)
     return None
 
 
 def _draw_in_clean_process(course: Course, modules: list[str], draw: str) -> dict[str, Part]:
-    # Hypothesis mixes in constants from whatever is imported, and leaves files where it runs.
+    # Hypothesis keeps global state, and leaves files where it runs.
     with tempfile.TemporaryDirectory() as scratch:
         command = python_command(
             "grader.course.drawing", msgspec.json.encode(course.code).decode(), draw, *modules

@@ -13,12 +13,14 @@ from grader.course.bank import AUTHORS_MISTAKE, Entry, Part, named_cases
 from grader.course.importing import located
 from grader.worker.mount import Mount
 from grader.worker.plain import Case, encode
+from grader.worker.properties import steady_hypothesis
 
 
 def main(mount: str, draw: str, *modules: str) -> None:
     code = msgspec.json.decode(mount, type=Mount)
     try:
-        drawn = {module: draw_part(code, module, draw) for module in modules}
+        with steady_hypothesis():
+            drawn = {module: draw_part(code, module, draw) for module in modules}
     except Exception as error:
         sys.stderr.buffer.write(located(error, code).encode(errors="replace"))
         sys.exit(AUTHORS_MISTAKE)
@@ -75,7 +77,8 @@ def to_entry(case: Case) -> Entry:
     fields = dict(vars(case))
     known = fields.pop("known", None)
     magnitudes = np.abs(np.fromiter(_numbers(fields), dtype=float))
-    size = (len(magnitudes), float(np.log1p(magnitudes).sum()))
+    # Rounded, or the last bit of a system's logarithm would decide which cases are kept.
+    size = (len(magnitudes), round(float(np.log1p(magnitudes).sum()), 6))
     return Entry(size, encode(Case(**fields)), encode(known))
 
 

@@ -46,8 +46,11 @@ def record_mistakes(assignment: Assignment) -> None:
 def store_with_course(course: Course) -> list[Path]:
     """Keep the cases and tables in the course's own folder, so that nobody waits for them."""
     own = [each for each in course.modules if each.folder == course.folder]
-    parts = bank.parts(course, [each.name for each in own], bank.KIT)
-    stored: dict[str, Any] = {bank.file_name(each, bank.KIT): parts[each.name] for each in own}
+    stored: dict[str, Any] = {
+        bank.file_name(course.module(name), draw): part
+        for draw in bank.STORED
+        for name, part in bank.parts(course, [each.name for each in own], draw).items()
+    }
     stored |= {
         lookalikes.file_name(key): each for key, each in _current_tables(course, own).items()
     }

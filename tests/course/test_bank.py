@@ -1,10 +1,19 @@
+import os
+import shutil
+import subprocess
+import sys
+
+import msgspec
 import numpy as np
+import pytest
 
 from grader.course import bank
 from grader.course.bank import Bank
+from grader.course.drawing import to_entry
 from grader.course.laws import checks_in
-from grader.worker.plain import decode
-from tests.answers import COURSE
+from grader.worker.mount import Mount
+from grader.worker.plain import Case, decode
+from tests.answers import COURSE, ROOT
 
 [CHECK, *_] = checks_in(COURSE.code, "gradients")
 
@@ -31,3 +40,29 @@ def test_a_damaged_bank_is_drawn_again_just_as_it_was_whatever_lies_in_the_folde
     monkeypatch.setenv("SGDKIT_CACHE", str(tmp_path))
     monkeypatch.chdir(tmp_path)
     assert Bank(COURSE).stock(CHECK).given == before
+
+
+def test_grading_with_the_default_seed_draws_nothing(tmp_path, monkeypatch):
+    monkeypatch.setenv("SGDKIT_CACHE", str(tmp_path))
+    Bank(COURSE, 0).load(COURSE.names)
+    assert not any(tmp_path.iterdir())
+
+
+def test_a_case_weighs_the_same_however_its_sum_is_rounded():
+    values = np.random.default_rng(0).random(50)
+    assert len({to_entry(Case(x=np.roll(values, by))).size for by in range(50)}) == 1
+
+
+@pytest.mark.slow
+def test_a_clone_and_an_installed_package_draw_the_same_cases(tmp_path):
+    for package in ("exercises", "grader"):
+        shutil.copytree(ROOT / package, tmp_path / "site-packages" / package)
+
+    def drawn(root):
+        mount = msgspec.json.encode(Mount((str(root / "exercises"),))).decode()
+        code = "import sys; from grader.course.drawing import main; main(*sys.argv[1:])"
+        command = [sys.executable, "-c", code, mount, "kit", "gradients", "adaline"]
+        environment = os.environ | {"PYTHONPATH": str(root)}
+        return subprocess.check_output(command, cwd=tmp_path, env=environment)
+
+    assert drawn(ROOT) == drawn(tmp_path / "site-packages")

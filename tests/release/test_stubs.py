@@ -54,6 +54,7 @@ def test_a_stale_stub_is_renewed_but_never_over_work(tmp_path):
 @pytest.mark.parametrize("module", COURSE.modules, ids=lambda module: module.name)
 def test_the_committed_cases_and_recorded_mistakes_are_current(module, tmp_path, monkeypatch):
     monkeypatch.setenv("SGDKIT_CACHE", str(tmp_path))
-    assert (EXERCISES / bank.SHIPPED / bank.file_name(module, bank.KIT)).exists(), "sgdkit stubs"
+    for draw in bank.STORED:
+        assert (EXERCISES / bank.SHIPPED / bank.file_name(module, draw)).exists(), "sgdkit stubs"
     [tables] = read_tables(COURSE, module)
     assert tables.stamp == stamp_of(COURSE, module), "run sgdkit stubs"
