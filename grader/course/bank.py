@@ -113,7 +113,7 @@ def checks_version(module: Module) -> str:
 
 
 def digest(sources: Iterable[Path]) -> str:
-    texts = (source.read_text(encoding="utf-8") for source in sources)
+    texts = (source.read_text(encoding="utf-8-sig") for source in sources)
     return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:16]
 
 

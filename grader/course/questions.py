@@ -37,7 +37,7 @@ def read_questions(course: Course, table: Table) -> tuple[WrittenQuestion, ...]:
 
 def lesson_for_students(module: Module, withheld: Collection[str]) -> str:
     """Without the answers to these questions."""
-    lesson = module.lesson.read_text(encoding="utf-8")
+    lesson = module.lesson.read_text(encoding="utf-8-sig")
     ids = [each.id for each in questions_in(lesson) if f"{module.name}.{each.id}" in withheld]
     return without_answers(lesson, ids)
 
@@ -58,7 +58,7 @@ def _in_lesson(course: Course, id: str) -> str:
         f"{module.name}.{each.id}": each.text
         for module in course.modules
         if module.name == id.partition(".")[0] and module.lesson.is_file()
-        for each in questions_in(module.lesson.read_text(encoding="utf-8"))
+        for each in questions_in(module.lesson.read_text(encoding="utf-8-sig"))
     }
     if id not in known:
         advice = (

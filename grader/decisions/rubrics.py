@@ -34,5 +34,5 @@ def rubric_of(course: Course, question: WrittenQuestion) -> Rubric:
         return own.get(question.id, empty)
     module = course.module(question.module)
     rubric = toml_files.read(module.solution.with_suffix(".rubrics.toml"), Rubrics).get(id, empty)
-    answers = {each.id: each.answer for each in questions_in(module.lesson.read_text("utf-8"))}
+    answers = {each.id: each.answer for each in questions_in(module.lesson.read_text("utf-8-sig"))}
     return msgspec.structs.replace(rubric, answer=rubric.answer or answers.get(id, ""))

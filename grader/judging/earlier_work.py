@@ -13,7 +13,7 @@ def with_earlier_stubs(submission: Submission, assignment: Assignment) -> Submis
     names = {id.partition(".")[0] for id in assignment.earlier}
     names -= {*submission.copies, *(each.module for each in assignment.exercises)}
     stubs = {
-        each.name: Source(f"{each.name}.py", each.stub.read_text(encoding="utf-8"))
+        each.name: Source(f"{each.name}.py", each.stub.read_text(encoding="utf-8-sig"))
         for each in assignment.modules
         if each.name in names and f"{each.name}.py" not in submission.files
     }

@@ -57,7 +57,7 @@ class Likeness:
         """How much of the answer the stub holds already."""
         course = self._reference.course
         path = course.module(exercise.module).stub
-        stub = Source(path.name, path.read_text(encoding="utf-8") if path.is_file() else "")
+        stub = Source(path.name, path.read_text(encoding="utf-8-sig") if path.is_file() else "")
         statements = statements_of(stub, course.exercise_names)
         return sum(len(_words(each)) for each in statements if each.name == exercise.name)
 

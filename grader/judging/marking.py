@@ -31,7 +31,7 @@ MAX_NOTES = 30
 def reference_submission(course: Course) -> Submission:
     """Of the modules whose solutions are there."""
     paths = {each.name: each.solution for each in course.modules if each.solution.is_file()}
-    texts = {name: path.read_text(encoding="utf-8") for name, path in paths.items()}
+    texts = {name: path.read_text(encoding="utf-8-sig") for name, path in paths.items()}
     return Submission.of(course, {name: Source(f"{name}.py", text) for name, text in texts.items()})
 
 

@@ -49,7 +49,7 @@ class Answer:
     @cached_property
     def module_text(self) -> str:
         return self.put_in(
-            self.course.module(self.exercise.module).solution.read_text(encoding="utf-8")
+            self.course.module(self.exercise.module).solution.read_text(encoding="utf-8-sig")
         )
 
     def submission(self) -> Submission:
@@ -129,7 +129,7 @@ def _definition(exercise: Exercise, module_text: str) -> ast.FunctionDef | ast.C
 def _read(module: Module) -> dict[str, _Entries]:
     path = module.mistakes
     try:
-        table = tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
         entries = msgspec.convert(table, dict[str, _Entries])
     except ValueError as error:
         raise UsageError(f"{path}: {error}") from None

@@ -36,7 +36,7 @@ def mutate(assignment: Assignment, seed: int = 0, jobs: int | None = None) -> Fi
     course, table = assignment.course, dict[str, Any]()
     for path in (folder / SOLUTIONS / EQUIVALENTS for folder in reversed(course.folders)):
         try:
-            table |= tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+            table |= tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
         except ValueError as error:
             raise UsageError(f"{path}: {error}") from None
     excused = {(each.id, line) for each in assignment.exercises for line in table.get(each.id, ())}

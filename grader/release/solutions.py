@@ -41,7 +41,7 @@ def solution_files(assignment: Assignment) -> Files:
 
 def _with_answers(module: Module, names: Collection[str]) -> str:
     """The module's other exercises are stubs, and the helpers that only they need are gone."""
-    source = module.solution.read_text(encoding="utf-8")
+    source = module.solution.read_text(encoding="utf-8-sig")
     exercises = {each.name for each in module.exercises}
     withheld = exercises.difference(names)
     if not withheld:

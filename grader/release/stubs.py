@@ -65,7 +65,7 @@ def _own(course: Course) -> list[Module]:
 
 
 def _text_of(path: Path) -> str:
-    return path.read_text(encoding="utf-8", errors="replace") if path.exists() else ""
+    return path.read_text(encoding="utf-8-sig", errors="replace") if path.exists() else ""
 
 
 def _checksum_line(path: Path) -> str:

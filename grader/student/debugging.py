@@ -143,7 +143,7 @@ def _is_free(path: Path) -> bool:
     """A script that the student has changed is their work."""
     if not path.is_file():
         return not path.exists()
-    first, _, text = path.read_text("utf-8", errors="replace").partition("\n")
+    first, _, text = path.read_text("utf-8-sig", errors="replace").partition("\n")
     return first == _first_line(text)
 
 
