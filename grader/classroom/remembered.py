@@ -15,6 +15,7 @@ from grader.archives.items import name_as_text
 from grader.classroom.store import OPTIONS, SETTINGS, Store, write_if_changed
 from grader.course.assignment import Assignment
 from grader.course.course import BUNDLED
+from grader.course.course_file import CourseFile, convert
 from grader.course.deadline import Deadline, read_deadline
 from grader.course.loading import FILE_NAME, load_assignment
 from grader.decisions.toml_files import read
@@ -111,7 +112,7 @@ def roster_of(out: Path) -> tuple[Path, str | None, str] | None:
 
 
 def deadline_of(out: Path) -> Deadline:
-    return read_deadline(_course_table(out))
+    return read_deadline(convert(_course_table(out), CourseFile))
 
 
 def remember_notices(out: Path, notices: list[str]) -> None:

@@ -27,10 +27,10 @@ class Assignment:
     name: str
     exercises: tuple[Exercise, ...]
     limits: Limits = Limits()
-    builds_on: tuple[str, ...] = ()  # the modules that students have beside those that count
+    builds_on: tuple[str, ...] = ()  # modules that its kit also holds, for imports and experiments
     earlier: tuple[str, ...] = ()  # the ids of the exercises that earlier assignments graded
     deadline: Deadline = Deadline()
-    practice: tuple[str, ...] = ()  # the modules that students may go on to, without marks
+    practice: tuple[str, ...] = ()  # modules that its kit offers without marks
     questions: tuple[WrittenQuestion, ...] = ()
     # The questions that the term's other assignments give points to.
     asked_elsewhere: tuple[str, ...] = field(default=(), compare=False)
@@ -56,13 +56,13 @@ class Assignment:
 
     @property
     def modules(self) -> list[Module]:
-        """All that students have for it, in the course's order."""
+        """The modules in its kit, in the course's order."""
         names = {*self.builds_on, *self.practice, *(each.module for each in self.exercises)}
         return [each for each in self.course.modules if each.name in names]
 
     @property
     def available(self) -> tuple[Exercise, ...]:
-        """The exercises of those modules: as they count here, or else as practice."""
+        """The exercises in its kit. Those that count have this assignment's points."""
         counted = {each.id: each for each in self.exercises}
         return tuple(counted.get(it.id, it) for each in self.modules for it in each.exercises)
 
@@ -77,7 +77,7 @@ class Assignment:
         return replace(self, exercises=choose(list(words), self.exercises)) if words else self
 
     def to_table(self) -> dict[str, Any]:
-        """The keys of a course file that give this assignment, beside its course and deadline."""
+        """As the keys of a course file, without those for the course and the deadline."""
         questions = {it.id: {"points": it.points, "text": it.text} for it in self.questions}
         return {
             "assignment": self.name,

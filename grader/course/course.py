@@ -63,7 +63,7 @@ class Course:
 
     @cached_property
     def names(self) -> dict[str, list[str]]:
-        """Those of each module's exercises."""
+        """The names of each module's exercises."""
         return names_by_module(self.exercises)
 
     @cached_property
@@ -72,7 +72,7 @@ class Course:
 
     @cached_property
     def folders(self) -> list[Path]:
-        """Its own, and the bundled course's if it takes modules from that."""
+        """Its own folder, and the bundled course's if it takes modules from that."""
         return list(dict.fromkeys([self.folder, *(each.folder for each in self.modules)]))
 
     @cached_property
@@ -87,10 +87,10 @@ class Course:
 
     @cached_property
     def provided(self) -> frozenset[str]:
-        """All that some answer may import."""
+        """The packages that at least one answer may import."""
         return PROVIDED.union(self.imports, *(each.imports for each in self.exercises))
 
     def imports_of(self, name: str) -> tuple[str, ...]:
-        """What the answer to the exercise of this name may import beside the usual."""
+        """What the answer to the exercise of this name may import beyond NumPy and Python's own."""
         own = (each.imports for each in self.exercises if each.name == name)
         return (*self.imports, *next(own, ()))

@@ -4,10 +4,8 @@ from dataclasses import dataclass
 from datetime import date, datetime, time
 from zoneinfo import ZoneInfo, available_timezones
 
-from grader.course.tables import Table, require_number, text
+from grader.course.course_file import Settings, Table
 from grader.errors import UsageError
-
-KEYS = ("due", "late_percent_per_day", "timezone")
 
 
 @dataclass(frozen=True)
@@ -24,12 +22,12 @@ class Deadline:
         return {key: value for key, value in vars(self).items() if value}
 
 
-def read_deadline(table: Table) -> Deadline:
-    percent, zone = table.get("late_percent_per_day", 0), text(table, "timezone")
-    require_number("late_percent_per_day", percent, 0, 100)
+def read_deadline(settings: Settings) -> Deadline:
+    zone = settings.timezone or ""
     if zone and zone not in available_timezones():
         raise UsageError(f'There is no timezone {zone!r}. Give a name such as "Europe/Berlin".')
-    return Deadline(moment("due", table["due"]) if "due" in table else None, percent, zone)
+    due = None if settings.due is None else moment("due", settings.due)
+    return Deadline(due, settings.late_percent_per_day or 0, zone)
 
 
 def moment(key: str, value: object) -> datetime:

@@ -1,19 +1,17 @@
 """Finds the course, and reads one of its assignments from the course file."""
 
-import tomllib
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.course import term
 from grader.course.assignment import Assignment
 from grader.course.course import BUNDLED, EXERCISES, SOLUTIONS, SUPPORT, Course, Module
+from grader.course.course_file import CourseFile, overridden, read_course_file
 from grader.course.outline import choose, names_by_module, read_declarations
-from grader.course.tables import Table, checked_name, refuse_unknown, text, words
+from grader.course.term import listed_assignments, top_level_assignment, whole_course
 from grader.errors import UsageError
 
 FILE_NAME = "sgdkit.toml"
 _DEFAULTS = f"{EXERCISES}/{SUPPORT}/course.toml"  # the same keys, as the course's author set them
-_COURSE_KEYS = ("name", "title", "imports", "bundled")
 
 
 def load_assignment(
@@ -27,16 +25,25 @@ def load_assignment(
 ) -> Assignment:
     """The named assignment or else the default one, of the course that `path` or this folder has.
 
-    With `teaching`, a folder without solutions is a student's, and is not taken for the course.
-    With `one`, a course file that divides the course must be told which assignment is meant,
-    unless `usual` is one of them. Without `one`, a teacher gets all of such a course.
-    With `optional`, those modules count too, unless the course file chooses the exercises.
+    teaching  A folder without solutions is a student's, and is not taken for the course. Where
+              the file lists a term's assignments, the default is the whole course.
+    one       Exactly one of a term's assignments is needed, so it must be clear which.
+    usual     The one to take then, if the term has it.
+    optional  The optional modules count too, unless the course file chooses the exercises.
     """
-    folder, table, path = _located(path, teaching)
+    folder, file, path = _locate(path, teaching)
     try:
-        return _assignment(
-            folder, table, name, one=one, usual=usual, teaching=teaching, optional=optional
-        )
+        choices = _choices(folder, file)
+        default, course = choices.default, choices.default.course
+        if name is not None:
+            return choices.named(name or default.name)
+        if choices.term and one and not file.assignment:
+            return _only_one(choices, file, usual)
+        if choices.term and teaching and not one:
+            return whole_course(course, list(choices.term.values()), default)
+        if optional and course.optional and not (file.exercises or file.assignment):
+            return whole_course(course, list(choices.built_in.values()), default)
+        return choices.named(default.name)
     except UsageError as error:
         raise UsageError(f"{path}: {error}" if path else str(error)) from None
 
@@ -45,21 +52,21 @@ def is_course(folder: Path) -> bool:
     return (folder / EXERCISES / SUPPORT).is_dir()
 
 
-def _located(path: Path | None, teaching: bool) -> tuple[Path, Table, Path | None]:
+def _locate(path: Path | None, teaching: bool) -> tuple[Path, CourseFile, Path | None]:
     """The course's folder, and the content and path of the course file."""
     if path and path.is_dir():
         folder, path = _folder_above(path, teaching), path / FILE_NAME
         path = path if path.is_file() else None
     else:
-        nearest = [*([path.parent] if path else []), Path()]
-        folders = (_folder_above(each, teaching) for each in nearest)
+        starts = [path.parent, Path()] if path else [Path()]
+        folders = (_folder_above(each, teaching) for each in starts)
         folder = next((each for each in folders if each != BUNDLED), BUNDLED)
         files = (Path(FILE_NAME), folder / FILE_NAME)
         path = path or next((each for each in files if each.is_file()), None)
-    table = _read(path) if path else {}
-    if path and "course" in table:
-        folder = _named_folder(path, table["course"])
-    return folder, table, path
+    file = read_course_file(path) if path else CourseFile()
+    if path and file.course is not None:
+        folder = _named_folder(path, file.course)
+    return folder, file, path
 
 
 def _folder_above(start: Path, teaching: bool) -> Path:
@@ -69,43 +76,34 @@ def _folder_above(start: Path, teaching: bool) -> Path:
     return BUNDLED
 
 
-def _named_folder(path: Path, named: object) -> Path:
-    folder = BUNDLED if named == "bundled" else (path.parent / str(named)).resolve()
+def _named_folder(path: Path, name: str) -> Path:
+    folder = BUNDLED if name == "bundled" else (path.parent / name).resolve()
     if not is_course(folder):
         raise UsageError(f"{path}: `course` names {folder}, which is no course. Has it moved?")
     return folder
 
 
-def _read(path: Path) -> Table:
-    try:
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        known = ["course", "assignment", "assignments", *_COURSE_KEYS, *term.KEYS]
-        refuse_unknown(table, known)
-    except OSError as error:
-        raise UsageError(f"Cannot read the course file {path}: {error.strerror}.") from None
-    except (ValueError, UsageError) as error:
-        raise UsageError(f"{path}: {error}") from None
-    return table
+def _read_if_there(path: Path) -> CourseFile:
+    return read_course_file(path) if path.is_file() else CourseFile()
 
 
-def _read_if_there(path: Path) -> Table:
-    return _read(path) if path.is_file() else {}
-
-
-def _course(folder: Path, table: Table) -> Course:
+def _course(folder: Path, top: CourseFile, defaults: CourseFile) -> Course:
     modules = _modules_in(folder)
-    if taken := table.get("bundled"):
-        usual = _assignment(BUNDLED, {}, None)
-        wanted = [] if taken is True else words(table, "bundled")
-        names = names_by_module(choose(wanted, usual.course.exercises) or usual.exercises)
-        own = {each.name for each in modules}
-        modules = [usual.course.module(name) for name in names if name not in own] + modules
+    if top.bundled:
+        bundled = _choices(BUNDLED, CourseFile()).default
+        wanted = () if top.bundled is True else choose(top.bundled, bundled.course.exercises)
+        names, own = names_by_module(wanted or bundled.exercises), {it.name for it in modules}
+        modules = [bundled.course.module(name) for name in names if name not in own] + modules
     if not modules:
         raise UsageError(f"{folder / EXERCISES} has no test_*.py that declares an exercise.")
-    name = checked_name(text(table, "name", "course"))
-    imports = tuple(words(table, "imports"))
     modules.sort(key=lambda module: module.position)
-    return Course(folder, name, text(table, "title", name), tuple(modules), imports)
+    name = top.name or "course"
+    title = name if top.title is None else top.title
+    course = Course(folder, name, title, tuple(modules), tuple(top.imports or ()))
+    if not defaults.exercises:
+        return course
+    required = names_by_module(choose(defaults.exercises, course.exercises))
+    return replace(course, optional=tuple(each for each in course.names if each not in required))
 
 
 def _modules_in(folder: Path) -> list[Module]:
@@ -121,44 +119,47 @@ def _modules_in(folder: Path) -> list[Module]:
     return modules
 
 
-def _assignment(
-    folder: Path,
-    own: Table,
-    name: str | None,
-    *,
-    one: bool = False,
-    usual: str | None = None,
-    teaching: bool = False,
-    optional: bool = False,
-) -> Assignment:
-    defaults = _read_if_there(folder / _DEFAULTS)
-    described = {k: v for k, v in _read_if_there(folder / FILE_NAME).items() if k in _COURSE_KEYS}
-    top = defaults | described | own
-    course = _course(folder, top)
-    if usual_ones := names_by_module(choose(words(defaults, "exercises"), course.exercises)):
-        others = tuple(each for each in course.names if each not in usual_ones)
-        course = replace(course, optional=others)
-    is_default = "exercises" not in own
-    if is_default:
-        top = {"practice": list(course.optional)} | top
-    if isinstance(top.get("assignment"), dict):
-        raise UsageError("An assignment's table starts with a line like [assignments.hw1].")
-    named = checked_name(text(top, "assignment", course.name))
-    whole = term.undivided(course, named, top)
-    divided = term.term(course, own, top, in_turn=True)
-    offered = term.term(course, defaults, top, in_turn=False)
-    known = divided | {key: each for key, each in offered.items() if key not in divided}
-    if divided and "assignment" in own and "exercises" not in own and named not in known:
-        raise UsageError(f"`assignment` is {named!r}, but there are {', '.join(known)}.")
-    if name is None and one and divided and "assignment" not in own:
-        if usual not in divided and (len(divided) > 1 or "exercises" in own):
-            raise UsageError(f"Say which assignment, with --assignment: {', '.join(divided)}.")
-        name = usual if usual in divided else next(iter(divided))
-    if name is None and divided and teaching and not one:
-        return term.everything(course, list(divided.values()), whole)
-    if name is None and optional and course.optional and is_default and "assignment" not in own:
-        return term.everything(course, list(offered.values()), whole)
-    known.setdefault(named, whole)
-    if (name := name or named) not in known:
-        raise UsageError(f"There is no assignment {name!r}. There are {', '.join(known)}.")
-    return known[name]
+@dataclass(frozen=True)
+class _Choices:
+    """The assignments that there are to choose from."""
+
+    default: Assignment  # as the file's top level describes it
+    term: dict[str, Assignment]  # the file's [assignments]
+    built_in: dict[str, Assignment]  # those that come with the course
+
+    def named(self, name: str) -> Assignment:
+        known = self.term | {key: it for key, it in self.built_in.items() if key not in self.term}
+        known.setdefault(self.default.name, self.default)
+        if name not in known:
+            raise UsageError(f"There is no assignment {name!r}. There are {', '.join(known)}.")
+        return known[name]
+
+
+def _choices(folder: Path, file: CourseFile) -> _Choices:
+    defaults, own = _read_if_there(folder / _DEFAULTS), _read_if_there(folder / FILE_NAME)
+    # Another course file takes only the description from the course's own one.
+    description = CourseFile(
+        name=own.name, title=own.title, imports=own.imports, bundled=own.bundled
+    )
+    top = overridden(overridden(defaults, description), file)
+    course = _course(folder, top, defaults)
+    if not file.exercises and top.practice is None:
+        top.practice = list(course.optional)
+    choices = _Choices(
+        top_level_assignment(course, top.assignment or course.name, top),
+        listed_assignments(course, file, top, in_sequence=True),
+        listed_assignments(course, defaults, top, in_sequence=False),
+    )
+    listed = choices.term | choices.built_in
+    if choices.term and file.assignment and not file.exercises and file.assignment not in listed:
+        raise UsageError(f"`assignment` is {file.assignment!r}, but there are {', '.join(listed)}.")
+    return choices
+
+
+def _only_one(choices: _Choices, file: CourseFile, usual: str | None) -> Assignment:
+    """Which of a term's assignments is meant, where none is named."""
+    if usual in choices.term:
+        return choices.term[usual]
+    if len(choices.term) > 1 or file.exercises:
+        raise UsageError(f"Say which assignment, with --assignment: {', '.join(choices.term)}.")
+    return next(iter(choices.term.values()))

@@ -3,13 +3,17 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
 
 from grader.course.course import Course, Module
+from grader.course.course_file import Table, Text, checked, convert
 from grader.course.lessons import questions_in, without_answers
-from grader.course.tables import Table, refuse_unknown, require_number, text
 from grader.errors import UsageError
 
 ID = r"(?:\w+\.)?[a-z0-9]+(?:-[a-z0-9]+)*"
+_Points = Annotated[float, Meta(ge=0.01, le=10_000), "a number from 0.01 to 10000"]
 
 
 @dataclass(frozen=True)
@@ -23,10 +27,12 @@ class WrittenQuestion:
         return self.id.rpartition(".")[0]
 
 
-def read_questions(course: Course, table: Table) -> tuple[WrittenQuestion, ...]:
-    entries = table.get("questions", {})
-    if not isinstance(entries, dict):
-        raise UsageError('`questions` must be a table, with lines like "module.question" = 3.')
+class _Entry(Struct):
+    points: Any = None  # checked separately, so that the message can name the question
+    text: Text = None
+
+
+def read_questions(course: Course, entries: Table) -> tuple[WrittenQuestion, ...]:
     flat: Table = {}
     for key, value in entries.items():
         # TOML reads an unquoted `module.question = 3` as a table within the table.
@@ -36,21 +42,20 @@ def read_questions(course: Course, table: Table) -> tuple[WrittenQuestion, ...]:
 
 
 def lesson_for_students(module: Module, withheld: Collection[str]) -> str:
-    """Without the answers to these questions."""
+    """The lesson, without the answers to the withheld questions."""
     lesson = module.lesson.read_text(encoding="utf-8-sig")
     ids = [each.id for each in questions_in(lesson) if f"{module.name}.{each.id}" in withheld]
     return without_answers(lesson, ids)
 
 
 def _question(course: Course, id: str, value: object) -> WrittenQuestion:
-    entry: Table = value if isinstance(value, dict) else {"points": value}
-    refuse_unknown(entry, ["points", "text"])
+    entry = convert(value, _Entry) if isinstance(value, dict) else _Entry(points=value)
     if not re.fullmatch(ID, id) or len(id) > 80 or id in {each.id for each in course.exercises}:
         raise UsageError(f"The question {id!r} needs an id of its own, such as step-size.")
-    require_number(f"points of {id}", entry.get("points"), 0.01, 10_000)
-    return WrittenQuestion(
-        id, text(entry, "text").strip() or _in_lesson(course, id), entry["points"]
-    )
+    if entry.points is None:
+        raise UsageError(f"Give the points of {id}.")
+    points = checked(f"questions.{id}", entry.points, _Points)
+    return WrittenQuestion(id, (entry.text or "").strip() or _in_lesson(course, id), points)
 
 
 def _in_lesson(course: Course, id: str) -> str:

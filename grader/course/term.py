@@ -1,146 +1,172 @@
-"""Builds assignments from a course file's tables, each knowing what came before it."""
+"""Builds assignments from a course file, each knowing which ones come before and after it."""
 
 import math
-from dataclasses import fields, replace
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 
-from grader.course import deadline
 from grader.course.assignment import Assignment, Limits
 from grader.course.course import Course
+from grader.course.course_file import (
+    CourseFile,
+    LimitSettings,
+    Name,
+    Points,
+    Settings,
+    Table,
+    checked,
+    convert,
+    overridden,
+    values_set,
+)
+from grader.course.deadline import read_deadline
 from grader.course.outline import Exercise, choose, names_by_module
 from grader.course.questions import read_questions
-from grader.course.tables import (
-    Table,
-    checked_name,
-    refuse_unknown,
-    require_number,
-    section,
-    words,
-)
 from grader.errors import UsageError
-
-KEYS = (
-    "exercises",
-    "builds_on",
-    "earlier",
-    "practice",
-    "points",
-    "limits",
-    "questions",
-    *deadline.KEYS,
-)
-_LIMIT_RANGES = {"cpu_seconds": (0.5, 600), "memory_mb": (64, 65536)}
 
 Exercises = tuple[Exercise, ...]
 
 
-def undivided(course: Course, name: str, top: Table) -> Assignment:
-    """The one that the file's top level describes."""
-    return _built(course, name, top, {}, before=(), after=())
+def top_level_assignment(course: Course, name: str, top: CourseFile) -> Assignment:
+    return _assignment(course, name, top, CourseFile())
 
 
-def term(course: Course, file: Table, top: Table, *, in_turn: bool) -> dict[str, Assignment]:
-    """Those of a file's [assignments]. They start from the points and limits of `top`."""
-    tables = file.get("assignments", {})
-    if not (isinstance(tables, dict) and all(isinstance(t, dict) for t in tables.values())):
-        raise UsageError("Each assignment is a table, starting with a line like [assignments.hw1].")
-    alone = [_in_table(course, name, table, top, (), ()) for name, table in tables.items()]
-    if in_turn and tables and "questions" in file and "exercises" not in file:
+def listed_assignments(
+    course: Course, file: CourseFile, top: CourseFile, *, in_sequence: bool
+) -> dict[str, Assignment]:
+    """The file's [assignments.NAME]. They inherit the points, limits and deadline of `top`.
+
+    `in_sequence` makes them a term, in which each builds on those above it.
+    """
+    settings, standalone = {}, []
+    for name, table in (file.assignments or {}).items():
+        checked("assignments.NAME", name, Name)
+        with _in_table(name):
+            settings[name] = convert(table, Settings)
+            if not settings[name].exercises:
+                raise UsageError("It needs a list of `exercises`.")
+            standalone.append(_assignment(course, name, settings[name], top))
+    if in_sequence and settings and file.questions is not None and not file.exercises:
         raise UsageError("Say whose `questions` these are, as in [assignments.hw1.questions].")
-    asked = [question.id for each in alone for question in each.questions]
-    if twice := [id for id in asked if asked.count(id) > 1]:
+    asked = Counter(question.id for each in standalone for question in each.questions)
+    if twice := [id for id, count in asked.items() if count > 1]:
         raise UsageError(f"Two assignments have the question {twice[0]!r}. Each needs its own id.")
     assignments = {}
-    for place, (name, table) in enumerate(tables.items()):
-        before, after = (
-            tuple(exercise for each in others if in_turn for exercise in each.exercises)
-            for others in (alone[:place], alone[place + 1 :])
-        )
-        assignment = _in_table(course, name, table, top, before, after)
+    for index, name in enumerate(settings):
+        before = _exercises_of(standalone[:index]) if in_sequence else ()
+        after = _exercises_of(standalone[index + 1 :]) if in_sequence else ()
+        assignment = _assignment(course, name, settings[name], top, before, after)
         assignments[name] = replace(assignment, asked_elsewhere=tuple(asked))
     return assignments
 
 
-def everything(course: Course, assignments: list[Assignment], default: Assignment) -> Assignment:
-    """The whole course, with limits that allow what any of its assignments does."""
+def whole_course(course: Course, assignments: list[Assignment], default: Assignment) -> Assignment:
+    """Every exercise, with the highest limits of any of the assignments."""
     limits = [each.limits for each in (default, *assignments)]
-    widest = Limits(max(it.cpu_seconds for it in limits), max(it.memory_mb for it in limits))
+    highest = Limits(max(it.cpu_seconds for it in limits), max(it.memory_mb for it in limits))
     counted = {each.id: each for each in default.exercises}
     exercises = tuple(counted.get(each.id, each) for each in course.exercises)
-    return Assignment(course, course.name, exercises, widest)
+    return Assignment(course, course.name, exercises, highest)
 
 
-def _in_table(
-    course: Course, name: str, table: Table, top: Table, before: Exercises, after: Exercises
-) -> Assignment:
-    checked_name(name)
+@contextmanager
+def _in_table(name: str) -> Iterator[None]:
     try:
-        refuse_unknown(table, KEYS)
-        if "exercises" not in table:
-            raise UsageError("It needs a list of `exercises`.")
-        return _built(course, name, table, top, before, after)
+        yield
     except UsageError as error:
         raise UsageError(f"[assignments.{name}]: {error}") from None
 
 
-def _built(
-    course: Course, name: str, table: Table, top: Table, before: Exercises, after: Exercises
+def _exercises_of(assignments: list[Assignment]) -> Exercises:
+    return tuple(exercise for each in assignments for exercise in each.exercises)
+
+
+def _assignment(
+    course: Course,
+    name: str,
+    own: Settings,
+    top: CourseFile,
+    before: Exercises = (),
+    after: Exercises = (),
 ) -> Assignment:
     """`before` and `after` are the exercises of the term's other assignments."""
-    limits = section(top, "limits") | section(table, "limits")
-    refuse_unknown(limits, [limit.name for limit in fields(Limits)])
-    for key, value in limits.items():
-        require_number(key, value, *_LIMIT_RANGES[key])
-    exercises = _with_points(course.exercises, section(top, "points"), course)
-    if "exercises" in table:
-        exercises = choose(words(table, "exercises", required=True), exercises)
-    exercises = _with_points(exercises, section(table, "points"), course)
-    if "earlier" in table:
-        before = choose(words(table, "earlier"), course.exercises)
-    modules = list(course.names)
-    if "builds_on" in table:
-        given = {each.module for each in choose(words(table, "builds_on"), course.exercises)}
+    limits = convert((top.limits or {}) | (own.limits or {}), LimitSettings)
+    exercises = _with_points(course.exercises, top.points, course)
+    if own.exercises:
+        exercises = choose(own.exercises, exercises)
+    exercises = _with_points(exercises, own.points, course)
+    if own.earlier is not None:
+        before = choose(own.earlier, course.exercises)
+    if own.builds_on is not None:
+        builds_on = _modules(choose(own.builds_on, course.exercises))
     else:
-        # An optional module needs no other, and no other needs it.
-        usual = [each for each in modules if each not in course.optional]
-        taught = usual[
-            : max((usual.index(e.module) for e in exercises if e.module in usual), default=0)
-        ]
-        given = {*taught} - {*names_by_module(after)} | {*names_by_module(before)}
-    given -= {*names_by_module(exercises)}
-    practice = {each.module for each in choose(words(table, "practice"), course.exercises)}
-    practice -= {*given, *names_by_module(exercises)}
+        builds_on = _taught_before(exercises, course) - _modules(after) | _modules(before)
+    builds_on -= _modules(exercises)
+    practice = _modules(choose(own.practice or [], course.exercises))
+    practice -= builds_on | _modules(exercises)
     earlier = {each.id for each in before} - {each.id for each in exercises}
     return Assignment(
         course,
         name,
         exercises,
-        Limits(**limits),
-        builds_on=tuple(each for each in modules if each in given),
+        Limits(**values_set(limits)),
+        builds_on=tuple(each for each in course.names if each in builds_on),
         earlier=tuple(each.id for each in course.exercises if each.id in earlier),
-        questions=read_questions(course, table),
-        deadline=deadline.read_deadline(top | table),
-        practice=tuple(each for each in modules if each in practice),
+        questions=read_questions(course, own.questions or {}),
+        deadline=read_deadline(overridden(top, own)),
+        practice=tuple(each for each in course.names if each in practice),
     )
 
 
-def _with_points(exercises: Exercises, table: Table, course: Course) -> Exercises:
-    """A module's points are shared out in the usual proportions, after those set one by one."""
+def _modules(exercises: Exercises) -> set[str]:
+    return set(names_by_module(exercises))
+
+
+def _taught_before(exercises: Exercises, course: Course) -> set[str]:
+    """The modules before the last of these exercises. Optional modules stand outside that order."""
+    required = [each for each in course.names if each not in course.optional]
+    positions = [required.index(each.module) for each in exercises if each.module in required]
+    return set(required[: max(positions, default=0)])
+
+
+def _with_points(exercises: Exercises, table: Table | None, course: Course) -> Exercises:
+    """Single exercises are set first. The rest of a module's total is shared in proportion."""
     totals = []
-    for word, total in table.items():
-        require_number(word, total, 0, 10_000)
-        ids = {each.id for each in choose([word], course.exercises)}
+    for name, value in _with_dotted_keys(table or {}).items():
+        total = checked(name, value, Points)
+        ids = {each.id for each in choose([name], course.exercises)}
         group = [each for each in exercises if each.id in ids]
         if not group:
-            raise UsageError(f"{word!r} has points, but `exercises` leaves it out.")
-        totals.append((word, total, group))
+            raise UsageError(f"{name!r} has points, but `exercises` leaves it out.")
+        totals.append((name, total, group))
     points: dict[str, float] = {}
-    for word, total, group in sorted(totals, key=lambda entry: len(entry[2])):
+    for name, total, group in sorted(totals, key=lambda entry: len(entry[2])):
         left = total - sum(points.get(each.id, 0) for each in group)
         rest = [each for each in group if each.id not in points]
         if left < -1e-9 or (not rest and not math.isclose(left, 0, abs_tol=1e-9)):
-            raise UsageError(f"The points of {word!r} disagree with those of its exercises.")
-        while rest:
-            share = round(left * rest[0].points / (sum(each.points for each in rest) or 1), 2)
-            points[rest.pop(0).id] = share
-            left -= share
+            raise UsageError(f"The points of {name!r} disagree with those of its exercises.")
+        points |= _shared_out(left, rest)
     return tuple(replace(each, points=points.get(each.id, each.points)) for each in exercises)
+
+
+def _shared_out(total: float, exercises: list[Exercise]) -> dict[str, float]:
+    """In hundredths that add up to the total. If none has points so far, the shares are equal."""
+    has_points = any(each.points for each in exercises)
+    weights = [each.points if has_points else 1 for each in exercises]
+    shares = {}
+    for index, exercise in enumerate(exercises):
+        shares[exercise.id] = round(total * weights[index] / (sum(weights[index:]) or 1), 2)
+        total -= shares[exercise.id]
+    return shares
+
+
+def _with_dotted_keys(table: Table) -> Table:
+    """TOML reads an unquoted `module.name = 5` as a table within the table."""
+    flat: Table = {}
+    for key, value in table.items():
+        if isinstance(value, dict):
+            flat |= {f"{key}.{inner}": each for inner, each in value.items()}
+        else:
+            flat[key] = value
+    return flat

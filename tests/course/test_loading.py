@@ -29,6 +29,15 @@ def test_exercises_points_and_limits_are_chosen(tmp_path):
     assert load(tmp_path, assignment.to_toml()) == assignment
 
 
+def test_points_are_given_to_what_had_none(tmp_path):
+    text = 'points.sgd = 0\n[assignments.a]\nexercises = ["sgd"]\n'
+    assert points(load(tmp_path, text + "points.sgd = 5", "a")) == {
+        "gradient_descent": 2.5,
+        "sgd": 2.5,
+    }
+    assert points(load(tmp_path, text + "points.sgd.sgd = 5", "a"))["sgd"] == 5
+
+
 def test_an_empty_file_is_the_whole_course(tmp_path):
     assert load(tmp_path, "") == WHOLE
 
@@ -55,6 +64,10 @@ def test_the_file_in_the_current_folder_is_used(tmp_path, monkeypatch):
         ("[limits]\ncpu_second = 1", "Did you mean cpu_seconds?"),
         ("[limits]\ncpu_seconds = 0", "must be a number"),
         ("limits = 3", "must be a table"),
+        ("[points]\nsgd.sgd = true", "`sgd.sgd` is True, but must be a number"),
+        ('name = "a\\n"', "only letters"),
+        ("title = 3", "must be text"),
+        ('bundled = "sgd"', "must be a list"),
         ("[limits", "course.toml"),
     ],
 )
