@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from typing import Literal
 
 import msgspec
+from msgspec.structs import replace
 
 FORMAT = 1
 
@@ -37,6 +38,11 @@ class CheckResult(msgspec.Struct, kw_only=True):
     max_score: float
     failure: Failure | None = None
     note: str | None = None  # why it earns nothing, though it passed
+    weight: float = 0  # by which the exercise's points are shared among its checks
+
+    @property
+    def pays(self) -> bool:
+        return self.passed and not self.note
 
 
 class Cause(msgspec.Struct, kw_only=True):
@@ -82,6 +88,25 @@ class ExerciseResult(msgspec.Struct, kw_only=True):
     @property
     def final_score(self) -> float:
         return self.score if self.override is None else self.override
+
+    @property
+    def share(self) -> float:
+        """The part of its points that it earns, however many those are."""
+        return round(self._worth(1, [each for each in self.checks if each.pays]), 9)
+
+    def with_points(self, points: float) -> "ExerciseResult":
+        """The same result, for an exercise of so many points."""
+        checks = []
+        for check in self.checks:
+            most = round(self._worth(points, [check]), 3)
+            checks.append(replace(check, score=most if check.pays else 0.0, max_score=most))
+        earned = round(self._worth(points, [each for each in checks if each.pays]), 2)
+        score = float(points) if self.status == "passed" else earned
+        return replace(self, score=score, max_score=float(points), checks=checks)
+
+    def _worth(self, points: float, some: list[CheckResult]) -> float:
+        total = sum([each.weight for each in self.checks])
+        return points * sum([each.weight for each in some]) / (total or 1)
 
     def explain(self, causes: list[Cause]) -> None:
         self.causes, self.symptom = causes, causes[0].name if causes else None
@@ -200,6 +225,7 @@ class Record(msgspec.Struct, kw_only=True):
     notes: list[str] = []  # for the student
     flags: list[str] = []  # why the instructor should look at this hand-in
     files: dict[str, str] = {}  # module, or exercise if it stood elsewhere -> the file graded
+    chosen_by_points: bool = False  # with other points, another copy of a module might count
     missing_modules: list[str] = []  # the assignment's modules for which no file was found
     unread: list[str] = []  # for each file that may hold work and could not be read, why
     like_reference: list[str] = []  # exercises that match the reference too well for chance

@@ -47,6 +47,13 @@ def plan_run(
     return planner.plan
 
 
+def identified(record: Record, hand_in: HandIn) -> Record:
+    """Add what is known of whose work it is. None of that bears on the marks."""
+    record.person, record.also_called = hand_in.person, hand_in.also_called
+    record.entries, record.work = hand_in.entries, "" if hand_in.held else hand_in.work
+    return record
+
+
 def _students(
     hand_ins: list[HandIn], records: dict[str, Record], people: People | None
 ) -> list[_Student]:

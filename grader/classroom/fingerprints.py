@@ -1,34 +1,84 @@
-"""What decides whether a record is up to date: the course's part, and the hand-in's."""
+"""What decides whether a record is up to date: the course, the points, and the hand-in."""
 
 import hashlib
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
-from grader.course.bank import digest
-from grader.course.course import EXERCISES, SOLUTIONS
+from grader.course.course import EXERCISES, SOLUTIONS, SUPPORT, Course
 from grader.handins.handin import HandIn
 from grader.judging.pool import Setup
 from grader.record import Record
 
-
-def course_fingerprint(setup: Setup) -> str:
-    engine, course = Path(__file__).parents[1], setup.assignment.course
-    folders = [folder / part for folder in course.folders for part in (EXERCISES, SOLUTIONS)]
-    sources = [path for folder in (*folders, engine) for path in folder.rglob("*.py")]
-    sources += [each.mistakes for each in course.modules if each.mistakes.is_file()]
-    sources += (engine / "reports" / "templates").glob("*.*")
-    parts = (
-        digest(sorted(sources)),
-        setup.assignment.to_table(),
-        course.imports,
-        course.title,
-        setup.seed,
-        setup.confinement,
-    )
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+# These are made from the others, or reach a record only through the assignment or the decisions.
+_BESIDE_THE_POINT = (
+    f"{EXERCISES}/*.md",
+    f"{SUPPORT}/bank/*",
+    f"{SUPPORT}/course.toml",
+    f"{SOLUTIONS}/*.rubrics.toml",
+)
 
 
-def fingerprint(course: str, hand_in: HandIn) -> str:
-    return f"{course}-{hand_in.fingerprint()}"
+@dataclass(frozen=True)
+class Fingerprints:
+    """Of one run. A record's is `COURSE.POINTS-HAND_IN`."""
+
+    setting: str  # all that may bear on any trial: the software, the limits and the options
+    course: str  # that, the course's files, and the assignment without its points
+    points: str
+    times: dict[Path, int]  # when each of the course's files was last changed
+
+    @classmethod
+    def of(cls, setup: Setup) -> "Fingerprints":
+        assignment, course = setup.assignment, setup.assignment.course
+        setting = digest(
+            _software(),
+            course.imports,
+            [float(each) for each in vars(assignment.limits).values()],
+            setup.seed,
+            setup.confinement,
+            os.environ.get("SGDKIT_LAUNCHER"),
+        )
+        table = assignment.to_table() | {"points": None, "limits": None}
+        table["questions"] = [(each.id, each.text) for each in assignment.questions]
+        points = [float(each.points) for each in assignment.exercises]
+        points += [float(each.points) for each in assignment.questions]
+        times = {path: path.stat().st_mtime_ns for path in course_files(course)}
+        whole = digest(setting, files_digest(times), table, assignment.title)
+        return cls(setting, whole, digest(points), times)
+
+    def is_course_unedited(self) -> bool:
+        """After an edit during the run, it is not known which checks a trial has had."""
+        with suppress(OSError):
+            return all(path.stat().st_mtime_ns == time for path, time in self.times.items())
+        return False
+
+    @property
+    def without_hand_in(self) -> str:
+        return f"{self.course}.{self.points}"
+
+    def of_hand_in(self, hand_in: HandIn) -> str:
+        return f"{self.without_hand_in}-{hand_in.fingerprint()}"
+
+    def is_current(self, record: Record) -> bool:
+        """Whether it was graded under this course and these points."""
+        return record.fingerprint.partition("-")[0] == self.without_hand_in
+
+    def lacks_only_the_points(self, record: Record) -> bool:
+        has_this_course = record.fingerprint.startswith(f"{self.course}.")
+        return has_this_course and not self.is_current(record) and not record.chosen_by_points
+
+    def renewed(self, record: Record) -> str:
+        """The record's, once it has these points."""
+        _, dash, hand_in = record.fingerprint.partition("-")
+        return self.without_hand_in + dash + hand_in
+
+
+def is_of(record: Record, hand_in: HandIn) -> bool:
+    return record.fingerprint.partition("-")[2] == hand_in.fingerprint()
 
 
 def of_no_hand_in(fingerprint: str) -> str:
@@ -36,5 +86,33 @@ def of_no_hand_in(fingerprint: str) -> str:
     return fingerprint.partition("-")[0]
 
 
-def course_part(record: Record) -> str:
-    return record.fingerprint.partition("-")[0]
+def course_files(course: Course) -> list[Path]:
+    folders = (folder / part for folder in course.folders for part in (EXERCISES, SOLUTIONS))
+    files = (path for folder in folders for path in files_in(folder))
+    return [path for path in files if not any(map(path.match, _BESIDE_THE_POINT))]
+
+
+def files_in(folder: Path) -> Iterator[Path]:
+    """At any depth, without hidden files and bytecode."""
+    for place, folders, names in os.walk(folder, followlinks=True):
+        folders[:] = sorted(it for it in folders if not it.startswith((".", "__pycache__")))
+        paths = (Path(place, name) for name in sorted(names) if not name.startswith("."))
+        yield from filter(Path.is_file, paths)
+
+
+def files_digest(paths: Iterable[Path]) -> str:
+    """It stays the same when the course is moved."""
+    return digest([(path.name, hashlib.sha256(path.read_bytes()).digest()) for path in paths])
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
+
+
+def _software() -> str:
+    """The engine, Python and every installed package, since checks may import any of those."""
+    packages: set[str] = set()
+    for folder in sys.path:
+        with suppress(OSError):  # a folder's name has the version, and is far quicker to read
+            packages.update(each.name for each in Path(folder).glob("*.dist-info"))
+    return digest(files_digest(files_in(Path(__file__).parents[1])), sys.version, sorted(packages))

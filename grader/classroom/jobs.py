@@ -2,16 +2,22 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
 
 from grader.classroom import fingerprints
+from grader.classroom.current import identified
+from grader.classroom.new_points import with_points
+from grader.classroom.stored_trials import packed_trials, read_trials
+from grader.classroom.versions import Versions
 from grader.course.assignment import Assignment
-from grader.course.deadline import Deadline
 from grader.decisions.entries import Decisions
 from grader.decisions.final import final_record
 from grader.errors import GraderFault
 from grader.handins.handin import HandIn
 from grader.handins.reading import read_hand_in
+from grader.judging.cache import TrialCache
 from grader.judging.marking import Marker, reference_submission
 from grader.judging.pool import Setup, run_jobs
 from grader.processes import usable_cores
@@ -29,21 +35,21 @@ class Job:
     source: str
     fingerprint: str
     decisions: Decisions
-    deadline: Deadline
     guarantees: list[str]
-    scale: Scale | None = None
+    scale: Scale | None
+    setting: str  # of `Fingerprints`
+    trials: Path | None  # the file with the student's earlier ones
 
 
 @dataclass(frozen=True)
 class Graded:
-    """The two files of a student."""
+    """A student's files, and what it took to make them."""
 
     record: bytes
     page: bytes
-
-    @classmethod
-    def of(cls, record: Record) -> "Graded":
-        return cls(to_json(record), feedback_page(record))
+    trials: bytes | None = None
+    tried: list[str] = field(default_factory=list)  # the exercise of each trial that was run
+    reused: int = 0  # how many others there were
 
 
 def grade_all(jobs: list[Job], setup: Setup, processes: int | None) -> Iterator[Graded]:
@@ -91,12 +97,20 @@ def _work(marker: Marker, job: Job | None) -> Graded | str:
         return _held(job, job.hand_in.held, assignment, seed)
     try:
         submission = read_hand_in(job.hand_in, marker.course)
-        record = marker.mark(submission, job.hand_in.student)
+        earlier = read_trials(job.trials) if job.trials else {}
+        trials = TrialCache(earlier, _versions(marker, job.setting).of)
+        record = marker.mark_in_detail(submission, job.hand_in.student, cache=trials).record
         record.written = written_answers(submission, assignment.questions, _decoded)
-        record.max_score = assignment.total
-        return _finished(job, record)
+        graded, reused = _finished(job, record, assignment), len(trials.used) - len(trials.tried)
+        packed = packed_trials(trials.used) if trials.used.keys() != earlier.keys() else None
+        return replace(graded, trials=packed, tried=trials.tried, reused=reused)
     except Exception as fault:
         return _ungraded(job, fault, assignment, seed)
+
+
+@cache
+def _versions(marker: Marker, setting: str) -> Versions:
+    return Versions(marker.examiner.bank, setting)
 
 
 def _reference_problem(marker: Marker) -> str:
@@ -124,21 +138,16 @@ def _held(job: Job, reasons: list[str], assignment: Assignment, seed: int | None
     )
     record.assignment, record.title = assignment.name, assignment.title
     record.held, record.flags = reasons, [*reasons, *job.hand_in.flags]
-    return _finished(job, record)
+    return _finished(job, record, assignment)
 
 
-def _finished(job: Job, record: Record) -> Graded:
+def _finished(job: Job, record: Record, assignment: Assignment) -> Graded:
+    record = with_points(identified(record, job.hand_in), assignment)
     record.origin, record.source = job.hand_in.origin, job.source
     record.fingerprint, record.guarantees = job.fingerprint, job.guarantees
     record.scale = job.scale
-    return Graded.of(final_record(identified(record, job.hand_in), job.decisions, job.deadline))
-
-
-def identified(record: Record, hand_in: HandIn) -> Record:
-    """Add what is known of whose work it is. None of that bears on the marks."""
-    record.person, record.also_called = hand_in.person, hand_in.also_called
-    record.entries, record.work = hand_in.entries, "" if hand_in.held else hand_in.work
-    return record
+    record = final_record(record, job.decisions, assignment.deadline)
+    return Graded(to_json(record), feedback_page(record))
 
 
 def _decoded(data: bytes) -> str:

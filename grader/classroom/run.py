@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from grader.classroom import fingerprints
 from grader.classroom.current import plan_run
+from grader.classroom.fingerprints import Fingerprints, is_of
 from grader.classroom.jobs import Graded, Job, grade_all
+from grader.classroom.new_points import Renewal, apply_points
 from grader.classroom.publishing import publish
 from grader.classroom.remembered import place_of, remember_notices
 from grader.classroom.rescaling import scale_for
@@ -21,7 +22,7 @@ from grader.downloads.download import read_download
 from grader.handins.handin import HandIn
 from grader.judging.pool import Setup
 from grader.record import Record, from_json
-from grader.reports.summary import Outcome
+from grader.reports.summary import Effort, Outcome
 from grader.running.launchers import guarantees_of
 from grader.words import some_of
 
@@ -72,24 +73,38 @@ def grade_class(
             standing.read_again()
         kept = [records[name] for name in sorted(records.keys() - {*plan.hand_ins, *plan.retired})]
 
-        course = fingerprints.course_fingerprint(setup)
-        guarantees = guarantees_of(setup.confinement)
+        prints, guarantees = Fingerprints.of(setup), guarantees_of(setup.confinement)
         scale = scale_for(Record(student="", score=None, max_score=setup.assignment.total), roster)
-        jobs = []
+        effort, jobs, renewals = Effort(), [], []
+        for record in kept:
+            if prints.lacks_only_the_points(record):
+                name, renewed = record.student, prints.renewed(record)
+                renewals.append(Renewal(name, record.source, renewed, standing.ledger.of(name)))
         for name, hand_in in plan.hand_ins.items():
-            fingerprint = fingerprints.fingerprint(course, hand_in)
-            if name not in records or records[name].fingerprint != fingerprint:
-                decisions = standing.ledger.of(name)
-                jobs.append(
-                    Job(hand_in, place, fingerprint, decisions, deadline, guarantees, scale)
-                )
+            old, fingerprint = records.get(name), prints.of_hand_in(hand_in)
+            if old and old.fingerprint == fingerprint:
+                continue
+            decisions = standing.ledger.of(name)
+            if old and is_of(old, hand_in) and prints.lacks_only_the_points(old):
+                renewals.append(Renewal(name, place, fingerprint, decisions))
+            else:
+                # Deleting a record is the way to have all of a hand-in tried again.
+                trials = store.trials_path(name) if old else None
+                shared = guarantees, scale, prints.setting
+                jobs.append(Job(hand_in, place, fingerprint, decisions, *shared, trials))
         for graded in track(grade_all(jobs, setup, processes), len(jobs)):
+            effort.add(graded.tried, graded.reused)
             with store.deciding():
                 withdraw(store)
-                _save(store, graded, records)
+                _save(store, graded, records, prints)
+        if renewals:
+            effort.with_new_points = len(renewals)
+            with store.deciding():
+                withdraw(store)
+                apply_points(store, renewals, setup.assignment, scale, processes)
 
         damaged = sorted(set(damaged) - {store.record_path(name) for name in plan.hand_ins})
-        notices = [*download.notices, *_on_earlier_runs(kept, damaged, course)]
+        notices = [*download.notices, *_on_earlier_runs(kept, damaged, prints)]
         news = _listed(
             {
                 "Now under a new name": [name for name, heir in plan.retired.items() if heir],
@@ -113,24 +128,27 @@ def grade_class(
             final = standing.save_all()
             remember_notices(out, notices)
             notices += news + standing.notices(final)
-            outcome = Outcome(final, graded=len(jobs), notices=notices)
+            outcome = Outcome(final, graded=len(jobs), notices=notices, effort=effort)
             publish(store, outcome, roster)
         return outcome
 
 
-def _save(store: Store, graded: Graded, records: dict[str, Record]) -> None:
+def _save(store: Store, graded: Graded, records: dict[str, Record], prints: Fingerprints) -> None:
     new = as_graded(in_brief(from_json(graded.record)))
     old = records.get(new.student)
     if old and (old.work or old.score is not None):
         is_grade_lost = old.score is not None and new.score is None
         if old.work != new.work or is_grade_lost:
             store.keep_copy(old)
+    if graded.trials and prints.is_course_unedited():
+        store.write_trials(new.student, graded.trials)
     store.write(new.student, graded.record, graded.page)
     records[new.student] = new
 
 
-def _on_earlier_runs(kept: list[Record], damaged: list[Path], course: str) -> list[str]:
-    outdated = [each for each in kept if fingerprints.course_part(each) != course]
+def _on_earlier_runs(kept: list[Record], damaged: list[Path], prints: Fingerprints) -> list[str]:
+    outdated = [each for each in kept if not prints.is_current(each)]
+    outdated = [each for each in outdated if not prints.lacks_only_the_points(each)]
     lists = {
         "Kept from an earlier run, and not from this input": [each.student for each in kept],
         "Of those, graded under other checks or settings": [each.student for each in outdated],

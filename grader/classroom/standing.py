@@ -11,7 +11,8 @@ from typing import Self
 from msgspec.structs import replace
 
 from grader.classroom import adjustments
-from grader.classroom.jobs import Graded, identified
+from grader.classroom.current import identified
+from grader.classroom.fingerprints import is_of
 from grader.classroom.publishing import withdraw_uploads
 from grader.classroom.rescaling import scale_for
 from grader.classroom.roster import Roster
@@ -21,7 +22,8 @@ from grader.decisions.final import as_graded, final_record
 from grader.decisions.ledger import ADJUSTMENTS, CLASS, Ledger
 from grader.errors import UsageError
 from grader.handins.handin import HandIn
-from grader.record import Record
+from grader.record import Record, to_json
+from grader.reports.pages import feedback_page
 from grader.words import some_of
 
 
@@ -112,12 +114,12 @@ class Standing:
             is_current = self._final(self.graded[name]) == self._stored.get(name)
             if is_current and store.has_page(name):
                 continue
-            files = Graded.of(self.record(name))
+            record = self.record(name)
             if is_current:
-                write_if_changed(store.page_path(name), files.page)
+                write_if_changed(store.page_path(name), feedback_page(record))
             else:
                 withdraw(store)
-                store.write(name, files.record, files.page)
+                store.write(name, to_json(record), feedback_page(record))
 
     def save_all(self) -> list[Record]:
         self.pin()
@@ -152,7 +154,7 @@ class Standing:
     def _graded(self, stored: Record) -> Record:
         hand_in = self._hand_ins.get(stored.student)
         graded = as_graded(stored)
-        if hand_in and stored.fingerprint.endswith(hand_in.fingerprint()):
+        if hand_in and is_of(stored, hand_in):
             identified(graded, hand_in)
         return graded
 

@@ -23,7 +23,7 @@ UPLOAD = "upload.csv"
 ZIPS = {platform: f"{platform}-feedback.zip" for platform in ("canvas", "moodle", "brightspace")}
 SETTINGS, OPTIONS = "settings", "options.json"
 _RESULTS, _REPLACED, _LOCK = "results", "replaced", ".lock"
-_DECIDING = ".deciding"
+_DECIDING, _TRIALS = ".deciding", ".trials"
 _OURS = (GRADES, REPORT, UPLOAD, *ZIPS.values(), FEEDBACK, SETTINGS, _RESULTS, _REPLACED)
 
 
@@ -40,6 +40,9 @@ class Store:
 
     def page_path(self, student: str) -> Path:
         return self.folder / page_path(student)
+
+    def trials_path(self, student: str) -> Path:
+        return self.folder / _TRIALS / file_stem(student)
 
     def read(self, student: str) -> Record:
         return from_json(self.record_path(student).read_bytes())
@@ -74,6 +77,10 @@ class Store:
         write_if_changed(self.page_path(student), page)
         write_if_changed(self.record_path(student), record)
 
+    def write_trials(self, student: str, trials: bytes) -> None:
+        with suppress(OSError):  # they only save time
+            write_atomically(self.trials_path(student), trials)
+
     def keep_copy(self, record: Record) -> None:
         """Keep a record that is about to be replaced, and could not be made again."""
         mark = record.work or record.fingerprint
@@ -99,6 +106,8 @@ class Store:
     def retire(self, record: Record) -> None:
         self.keep_copy(record)
         self.page_path(record.student).unlink(missing_ok=True)
+        with suppress(OSError):
+            self.trials_path(record.student).unlink()
         self.record_path(record.student).unlink()
 
     @cached_property
@@ -131,8 +140,8 @@ def open_store(folder: Path, download: Path) -> Iterator[Store]:
     folder.mkdir(parents=True, exist_ok=True)
     with _locked(FileLock(folder / _LOCK, timeout=2)):
         with store.deciding():
-            for place in (folder, folder / _RESULTS, folder / FEEDBACK, folder / SETTINGS):
-                for partial in place.glob(".*-*.partial"):  # left by a run that was killed
+            for place in ("", _RESULTS, FEEDBACK, SETTINGS, _TRIALS):
+                for partial in (folder / place).glob(".*-*.partial"):  # left by a killed run
                     partial.unlink(missing_ok=True)
         yield store
 

@@ -21,6 +21,7 @@ class Choice:
     modules: dict[str, Source]  # and by an exercise's id any answer that stands in another file
     remarks: list[str] = field(default_factory=list)
     untried: dict[str, list[Source]] = field(default_factory=dict)  # by module, past the limit
+    depends_on_points: bool = False  # as it does if a rival copy is better at some exercise
 
 
 def choose(submission: Submission, exercises: Sequence[Exercise], mark: Mark) -> Choice:
@@ -45,7 +46,12 @@ def _choose_copy(submission: Submission, choice: Choice, own: list[Exercise], ma
         choice.untried[module] = [
             each for each in copies[MAX_COPIES:] if written_in(course, each, module)
         ]
-    best = max(results, key=lambda copy: sum(each.score for each in results[copy]))
+    best = max(results, key=lambda copy: _totals(results[copy]))
+    choice.depends_on_points |= any(
+        theirs.share > ours.share
+        for rival in results.values()
+        for theirs, ours in zip(rival, results[best], strict=True)
+    )
     if _adds_to_another(submission, best, module):
         best = next((each for each in results if stem(each.name) == module), best)
     choice.modules[module] = best
@@ -53,7 +59,7 @@ def _choose_copy(submission: Submission, choice: Choice, own: list[Exercise], ma
     for place, exercise in enumerate(own):
         started = [each for each in results if results[each][place].status != "not_started"]
         if started and best not in started:
-            choice.modules[exercise.id] = max(started, key=lambda each: results[each][place].score)
+            choice.modules[exercise.id] = max(started, key=lambda each: results[each][place].share)
     used = {best, *(choice.modules.get(each.id, best) for each in own)}
     others = [each.name for each in copies if each not in used and written_in(course, each, module)]
     graded = " and ".join(sorted(each.name for each in used))
@@ -63,6 +69,11 @@ def _choose_copy(submission: Submission, choice: Choice, own: list[Exercise], ma
         )
     elif len(used) > 1:
         choice.remarks.append(f"The answers to {module} were taken from {graded}.")
+
+
+def _totals(results: list[ExerciseResult]) -> tuple[float, float]:
+    """The shares settle a tie, so a copy that is nowhere worse wins whatever the points are."""
+    return sum(each.score for each in results), sum(each.share for each in results)
 
 
 def _distinct(submission: Submission, choice: Choice, module: str) -> list[Source]:

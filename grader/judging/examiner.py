@@ -4,10 +4,13 @@ import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from grader.course.bank import Bank, Stock
 from grader.course.laws import Check, checks_of
 from grader.course.outline import Exercise
 from grader.course.symptoms import Attempt
+from grader.judging.cache import TrialCache, TrialResult
 from grader.judging.obstacles import explain_loading, load_problems, without_answer
 from grader.judging.oracles import Probing
 from grader.judging.scoring import score, without_trial
@@ -33,12 +36,16 @@ class Examined:
     notes: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
     ended_worker: bool = False
-    lent: dict[Exercise, Recipe] = field(default_factory=dict)  # published answers that stood in
+    lent: dict[Exercise, Plan] = field(default_factory=dict)  # published answers that stood in
+
+    @property
+    def stand_ins(self) -> list[Recipe]:
+        return [each.recipe() for each in self.lent.values()]
 
     @property
     def merit(self) -> tuple[bool, float, bool, bool]:
         status = self.result.status
-        return status == "passed", self.result.score, status != "not_started", status == "failed"
+        return status == "passed", self.result.share, status != "not_started", status == "failed"
 
 
 class Examiner:
@@ -49,67 +56,96 @@ class Examiner:
         self.interrupt = threading.Event()  # setting it makes a long trial raise `Interrupted`
         # These statements ended a worker, each for this reason, and are not run again.
         self.skipped: dict[Statement, str] = {}
-        # If this is not None, an answer whose text passed or timed out is not tried again.
-        self.remembered: dict[tuple[Exercise, bytes], ExerciseResult] | None = None
+        self.cache = TrialCache()
 
     def examine(
-        self, program: Program, exercise: Exercise, stand_ins: Sequence[Recipe] = ()
+        self,
+        program: Program,
+        exercise: Exercise,
+        stand_ins: Sequence[Plan] = (),
+        *,
+        marks_only: bool = False,
     ) -> Examined:
-        """The best over all the ways to load the answer."""
+        """The best over all the ways to load the answer.
+
+        With `marks_only`, all that the answer gave or said is dropped, before anything is kept.
+        """
         best: Examined | None = None
         for plan in program.plans(exercise):
             is_unwritten = best and best.result.status == "not_started"
             if plan.is_plain and is_unwritten and best and best.plan is None:
                 break  # there is no answer, and nothing that could make one
-            this = self._examine(plan, exercise, list(stand_ins))
+            this = self._examine(plan, exercise, stand_ins, marks_only)
             best = max(best, this, key=lambda each: each.merit) if best else this
             if best.result.status == "passed":
                 break
-        message = f"No usable {exercise.module}.py was found."
-        return best or Examined(without_trial(self.bank.course, exercise, "not_started", message))
+        if not best:
+            message = f"No usable {exercise.module}.py was found."
+            result = without_trial(self.bank.course, exercise, "not_started", message)
+            best = Examined(self._weighted(result, exercise))
+        return best
 
-    def _examine(self, plan: Plan, exercise: Exercise, stand_ins: list[Recipe]) -> Examined:
+    def _examine(
+        self, plan: Plan, exercise: Exercise, stand_ins: Sequence[Plan], marks_only: bool
+    ) -> Examined:
         obstacle = None if plan.is_plain else without_answer(plan, exercise)
         if obstacle and (obstacle.status == "error" or not plan.may_be_completed()):
             errors = [Raised("SyntaxError", "")] if obstacle.status == "error" else []
-            return Examined(obstacle, errors=errors)
-        if self.remembered is None or stand_ins:
-            return self._try(plan, exercise, stand_ins)
-        key = exercise, plan.fingerprint()
-        if result := self.remembered.get(key):
-            return Examined(result, plan, ended_worker=result.status == "timeout")
-        examined = self._try(plan, exercise, stand_ins)
-        if examined.result.status in ("passed", "timeout"):  # others name lines, which may move
-            self.remembered[key] = examined.result
-        return examined
+            return Examined(self._weighted(obstacle, exercise), errors=errors)
 
-    def _try(self, plan: Plan, exercise: Exercise, stand_ins: list[Recipe]) -> Examined:
+        def run() -> TrialResult:
+            trial = self._try(plan, exercise, [each.recipe() for each in stand_ins])
+            trial.result = self._weighted(trial.result, exercise)
+            return _marks_of(trial) if marks_only else trial
+
+        skipped = self._skipped_in(plan)
+        conditions = self.launcher.limits, list(skipped), len(self.skipped), marks_only
+        trial = self.cache.result(exercise, [plan, *stand_ins], conditions, run)
+        for step, cause in trial.skipped_steps.items():
+            self.skipped.setdefault(plan.statements[step], cause)
+        result = trial.result.with_points(exercise.points)
+        if trial.busy_at:
+            result.message = f"{result.message}{_whereabouts(plan, *trial.busy_at)}"
+        notes = load_problems(plan, trial.failed_steps)
+        return Examined(result, plan, trial.errors, notes, trial.flags, trial.ended_worker)
+
+    def _weighted(self, result: ExerciseResult, exercise: Exercise) -> ExerciseResult:
+        for check, own in zip(checks_of(self.bank.course, exercise), result.checks, strict=True):
+            own.weight = float(check.weight)
+        return result.with_points(exercise.points)
+
+    def _skipped_in(self, plan: Plan) -> dict[int, str]:
+        steps = enumerate(plan.statements if self.skipped else ())
+        return {step: self.skipped[each] for step, each in steps if each in self.skipped}
+
+    def _try(self, plan: Plan, exercise: Exercise, stand_ins: list[Recipe]) -> TrialResult:
+        before = self._skipped_in(plan)
         run, attempts = self._attempts(plan, exercise, stand_ins)
+        skipped = {step: why for step, why in self._skipped_in(plan).items() if step not in before}
         if run.done and run.done.tampered:
             flags = [f"{exercise.id} changes the code that tries it."]
             result = without_trial(self.bank.course, exercise, "error", _TAMPERED)
-            return Examined(result, plan, flags=flags, ended_worker=True)
-        result = score(self.bank.course, exercise, attempts, plan)
-        failed_steps = run.loaded.failed_steps if run.loaded else {}
+            return TrialResult(result, flags=flags, ended_worker=True, skipped_steps=skipped)
+        result, busy_at = score(self.bank.course, exercise, attempts, plan), None
         # Most statements of a whole file have nothing to do with this answer.
-        problems = [] if plan.is_plain else load_problems(plan, failed_steps)
+        failed_steps = run.loaded.failed_steps if run.loaded and not plan.is_plain else {}
         if run.ending and result.status != "passed":
             result.status = "timeout" if run.ending.timed_out else "error"
             result.message = f"The answer {run.ending.cause}"
             if run.ending.timed_out and run.last_place:
-                result.message += _whereabouts(plan, run.last_place)
+                busy_at = _within(plan, run.last_place)
             result.explain([])
         elif not (attempts or plan.definitions):
             result = without_answer(plan, exercise) or result
         else:
-            explain_loading(result, plan, problems, attempts)
+            explain_loading(result, plan, load_problems(plan, failed_steps), attempts)
         errors = [each.raised for each in attempts if each.raised]
         if errors or not attempts:
-            errors += [] if plan.is_plain else failed_steps.values()
+            errors += failed_steps.values()
             errors += [Raised("SyntaxError", "") for each in plan.statements if each.broken]
         distinct = list({each.kind: each for each in reversed(errors)}.values())
-        flags = _doubts(exercise, attempts)
-        return Examined(result, plan, distinct, problems, flags, ended_worker=bool(run.ending))
+        flags, has_ended = _doubts(exercise, attempts), bool(run.ending)
+        return TrialResult(result, distinct, flags, has_ended, failed_steps, skipped, busy_at)
 
     def _attempts(
         self, plan: Plan, exercise: Exercise, stand_ins: list[Recipe]
@@ -166,11 +202,23 @@ def _may_be_an_earlier_answers_fault(run: Run, attempts: list[Attempt]) -> bool:
     return not attempts or any(attempt.failed for attempt in attempts)
 
 
-def _whereabouts(plan: Plan, place: Busy) -> str:
-    for source in plan.sources:
-        if source.name == place.file and (line := source.line(place.line)):
-            return f"\nIt was busy at {source.locate(place.line)}:\n    {line[:200]}"
-    return ""
+def _marks_of(trial: TrialResult) -> TrialResult:
+    """Its causes stay, as they are fixed text."""
+    checks = [replace(each, failure=None) for each in trial.result.checks]
+    result = replace(trial.result, checks=checks, message=None, printed="", summary=[], curves={})
+    return TrialResult(result)
+
+
+def _within(plan: Plan, place: Busy) -> tuple[int, int] | None:
+    for step, each in enumerate(plan.statements):
+        if each.source.name == place.file and each.first_line <= place.line <= each.last_line:
+            return step, place.line - each.first_line
+    return None
+
+
+def _whereabouts(plan: Plan, step: int, offset: int) -> str:
+    source, line = plan.statements[step].source, plan.statements[step].first_line + offset
+    return f"\nIt was busy at {source.locate(line)}:\n    {source.line(line)[:200]}"
 
 
 def _doubts(exercise: Exercise, attempts: list[Attempt]) -> list[str]:

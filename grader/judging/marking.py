@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Any
 
 from grader.course.assignment import Assignment
 from grader.course.bank import Bank
 from grader.course.course import Course
 from grader.course.outline import Exercise
 from grader.judging import packed
+from grader.judging.cache import TrialCache
 from grader.judging.choosing import Choice, choose
 from grader.judging.earlier_work import with_earlier_stubs
 from grader.judging.examiner import Examined, Examiner
@@ -53,7 +53,7 @@ class Marker:
     """Given a seed, it marks as the instructor does: on extra cases, and with the reference.
 
     Then an answer that fails on top of a wrong earlier one gets a second trial. Without a seed it
-    is `blocked`. With `remember`, an answer whose text passed or timed out is not tried again.
+    is `blocked`. With `remember`, no trial is run twice while the marker lasts.
     """
 
     def __init__(
@@ -69,7 +69,7 @@ class Marker:
         self._reference = None if seed is None else Program(reference_submission(self.course))
         self._likeness = self._reference and Likeness(self._reference)
         self._retrier = Retrier(assignment, self.examiner, self._reference)
-        self._remembered: dict[Any, ExerciseResult] | None = {} if remember else None
+        self._cache = TrialCache() if remember else None
 
     def mark(
         self, submission: Submission, student: str, exercises: tuple[Exercise, ...] | None = None
@@ -77,7 +77,11 @@ class Marker:
         return self.mark_in_detail(submission, student, exercises).record
 
     def mark_in_detail(
-        self, submission: Submission, student: str, exercises: tuple[Exercise, ...] | None = None
+        self,
+        submission: Submission,
+        student: str,
+        exercises: tuple[Exercise, ...] | None = None,
+        cache: TrialCache | None = None,
     ) -> Marked:
         exercises = self.assignment.exercises if exercises is None else exercises
         self.examiner.bank.load(exercise.module for exercise in exercises)
@@ -86,7 +90,7 @@ class Marker:
         submission = without_solutions_to(own, submission)
         if self._reference:
             submission = with_earlier_stubs(submission, self.assignment)
-        with self._chosen(submission, exercises) as (program, choice):
+        with self._chosen(submission, exercises, cache) as (program, choice):
             examined = self._retrier.examine(program, exercises)
             doubts = doubts_on(program, choice, examined, self.assignment.exercises)
             if self._reference:  # a student's folder may hold the manifest of an earlier zip
@@ -132,6 +136,7 @@ class Marker:
             files={
                 key: each.name for key, each in program.modules.items() if each.name in handed_in
             },
+            chosen_by_points=choice.depends_on_points,
             missing_modules=_missing_modules(program, exercises, handed_in),
             unread=[each.sentence for each in submission.unread if each.may_be_work][:MAX_NOTES],
         )
@@ -153,14 +158,11 @@ class Marker:
 
     @contextmanager
     def _chosen(
-        self, submission: Submission, exercises: Sequence[Exercise]
+        self, submission: Submission, exercises: Sequence[Exercise], cache: TrialCache | None = None
     ) -> Iterator[tuple[Program, Choice]]:
         """The best copy of each module, for as long as one worker may serve this submission."""
-        has_copies = any(len(copies) > 1 for copies in submission.copies.values())
         self.examiner.skipped = {}
-        self.examiner.remembered = (
-            {} if has_copies and self._remembered is None else self._remembered
-        )
+        self.examiner.cache = cache or self._cache or TrialCache()
         try:
             choice = choose(submission, self._deciding(exercises), self._results)
             yield Program(submission, choice.modules), choice
@@ -207,7 +209,8 @@ def _used_files(program: Program, examined: dict[Exercise, Examined]) -> list[st
     homes = dict.fromkeys(filter(None, map(program.home, examined)))
     paths = {each.name for home in homes for each in program.neighbours(home).sources}
     paths |= {path for home in homes for path in program.neighbours(home).named_files}
-    paths |= {path for each in examined.values() for it in each.lent.values() for path in it.steps}
+    lent = (plan for each in examined.values() for plan in each.lent.values())
+    paths |= {source.name for plan in lent for source in plan.sources}
     return sorted(paths & program.submission.files.keys())
 
 

@@ -65,14 +65,12 @@ class Retrier:
         """Students have the published answers, so all that this trial shows may be shown."""
         published = published_program(program)
         lent = {
-            each: published.recipe(each)
-            for each in faulty
-            if each.id in program.submission.published
+            each: published.plan(each) for each in faulty if each.id in program.submission.published
         }
         if not lent:
             return first
         second = self.examiner.examine(program, exercise, list(lent.values()))
-        if second.result.score < first.result.score:
+        if second.result.share < first.result.share:
             return first
         ids = " and ".join(each.id for each in lent)
         second.lent = lent
@@ -92,16 +90,18 @@ class Retrier:
         if reference := self._reference:
             # What an earlier assignment left undone has cost its points there.
             stand_ins = {
-                each: reference.recipe(each)
+                each: reference.plan(each)
                 for each in faulty
                 if each not in missing or each.id in self.assignment.earlier
                 if each.module in reference.modules and not reference.used_by(each, [exercise])
             }
             replaced |= stand_ins
             if stand_ins:
-                second = self.examiner.examine(program, exercise, list(replaced.values())).result
-                if second.score >= result.score:
-                    result = _verdict_only(second, result, [each.id for each in stand_ins])
+                # Anything else that this trial shows could hold the reference.
+                plans = list(replaced.values())
+                second = self.examiner.examine(program, exercise, plans, marks_only=True).result
+                if second.share >= result.share:
+                    result = _combined(second, result, [each.id for each in stand_ins])
         hit_a_stub = any(error.kind == "NotImplementedError" for error in first.errors)
         causes = [each for each in faulty if each not in replaced and each not in missing]
         causes += [each for each in missing if each not in replaced and hit_a_stub]
@@ -120,8 +120,8 @@ class Retrier:
         )
 
 
-def _verdict_only(second: ExerciseResult, first: ExerciseResult, ids: list[str]) -> ExerciseResult:
-    """The second trial's marks, with the first one's details: its own could hold the reference."""
+def _combined(second: ExerciseResult, first: ExerciseResult, ids: list[str]) -> ExerciseResult:
+    """The second trial's marks, with the first one's details."""
     checks = [
         replace(new, failure=None if new.passed else old.failure)
         for new, old in zip(second.checks, first.checks, strict=True)
@@ -129,12 +129,4 @@ def _verdict_only(second: ExerciseResult, first: ExerciseResult, ids: list[str])
     message = f"Marked with a correct {' and '.join(ids)} in place of yours."
     if second.status != "passed":
         message += " It has a fault of its own too. Any values shown come from your own code."
-    return replace(
-        second,
-        checks=checks,
-        printed=first.printed,
-        summary=[],
-        curves={},
-        message=message,
-        retried_with=ids,
-    )
+    return replace(second, checks=checks, printed=first.printed, message=message, retried_with=ids)

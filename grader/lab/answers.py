@@ -49,7 +49,7 @@ def examine(submission: Submission, ids: Collection[str], assignment: Assignment
         skipped = marker.examiner.skipped
     recipes = {id: each.plan.recipe(skipped) for id, each in examined.items() if each.plan}
     results = {id: each.result for id, each in examined.items()}
-    lent = {id: list(each.lent.values()) for id, each in examined.items()}
+    lent = {id: each.stand_ins for id, each in examined.items()}
     published = {
         id: [id]
         if each.plan and id in solved_in(each.plan.neighbours.home)

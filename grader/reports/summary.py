@@ -1,6 +1,7 @@
 """What `grade` shows in the terminal."""
 
 import time
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,10 +12,24 @@ from grader.record import Record
 from grader.reports import statistics
 from grader.views.cells import points
 from grader.views.message import printable
+from grader.words import some_of
 
 _MAX_ROWS = 12
 _SECONDS_BETWEEN_DRAWINGS = 0.1
 Step = TypeVar("Step")
+
+
+@dataclass
+class Effort:
+    """How much of the earlier runs' work this one had to do again."""
+
+    tried: Counter[str] = field(default_factory=Counter)  # how many trials were run, by exercise
+    reused: int = 0  # trials
+    with_new_points: int = 0  # records that needed nothing else
+
+    def add(self, tried: list[str], reused: int) -> None:
+        self.tried.update(tried)
+        self.reused += reused
 
 
 @dataclass
@@ -24,6 +39,7 @@ class Outcome:
     notices: list[str]
     files: dict[str, Path] = field(default_factory=dict)  # by purpose
     steps: list[str] = field(default_factory=list)  # what to do with the files
+    effort: Effort = field(default_factory=Effort)
 
 
 def with_progress(steps: Iterable[Step], total: int) -> Iterator[Step]:
@@ -56,7 +72,7 @@ def with_progress(steps: Iterable[Step], total: int) -> Iterator[Step]:
 def print_summary(outcome: Outcome) -> None:
     files = [f"{purpose + ':':20}{path}" for purpose, path in outcome.files.items()]
     steps = [f"  {number}. {step}" for number, step in enumerate(outcome.steps, start=1)]
-    parts = (part(outcome) for part in (_held, _scores, _mistake, _looks, _copies))
+    parts = (part(outcome) for part in (_held, _scores, _effort, _mistake, _looks, _copies))
     for lines in (*parts, outcome.notices, files, steps and ["Next:", *steps]):
         if lines:
             print(*(printable(line.replace("\n", " ")) for line in lines), "", sep="\n")
@@ -83,6 +99,17 @@ def _scores(outcome: Outcome) -> list[str]:
         head += f" {held:,} held."
     rows = [f"  {points(each.score) or 'held':>6}  {each.student}" for each in records]
     return [head, *rows] if len(rows) <= _MAX_ROWS else [head]
+
+
+def _effort(outcome: Outcome) -> list[str]:
+    effort, lines = outcome.effort, []
+    if effort.reused:
+        tried = some_of(sorted(effort.tried), 3) or "nothing"
+        total = _count(effort.reused + effort.tried.total(), "result")
+        lines.append(f"Reused {effort.reused:,} of {total}, and tried {tried} again.")
+    if effort.with_new_points:
+        lines.append(f"Gave {_count(effort.with_new_points, 'record')} the new points.")
+    return lines
 
 
 def _mistake(outcome: Outcome) -> list[str]:

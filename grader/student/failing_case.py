@@ -89,7 +89,7 @@ def _unfinished(
         cases += [FailingCase(exercise, check, case) for case in stock.cases]
         runs += [(check, [a], [b]) for a, b in zip(stock.given, stock.cases, strict=True)]
     probing, recipe = Probing(runs), examined.plan.recipe(examiner.skipped)
-    request = Request(recipe, [*examined.lent.values()], probing.probes)
+    request = Request(recipe, examined.stand_ins, probing.probes)
     try:
         run = converse(examiner.launcher, request, examiner.interrupt, probing.tell)
     finally:

@@ -98,7 +98,7 @@ class InProcessChecker:
         return loaded(
             examined.plan,
             self._folder,
-            stand_ins=list(examined.lent.values()),
+            stand_ins=examined.stand_ins,
             skipped=list(self._marker.examiner.skipped),
             pausing=pausing,
         )

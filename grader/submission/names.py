@@ -112,6 +112,15 @@ def is_constant(node: ast.AST | None) -> bool:
     return False
 
 
+def statements_in(statement: ast.stmt) -> Iterator[ast.AST]:
+    """It and those inside it, with their clauses. Far quicker than a walk over every node."""
+    found: list[ast.AST] = [statement]
+    for node in found:  # the list grows meanwhile
+        yield node
+        for block in ("body", "handlers", "cases", "orelse", "finalbody"):
+            found += getattr(node, block, ())
+
+
 def plain_names(*trees: ast.AST) -> set[str]:
     return {node.id for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Name)}
 

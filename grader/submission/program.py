@@ -72,13 +72,20 @@ class Plan:
         )
 
     def fingerprint(self) -> bytes:
-        """The same for two answers that consist of the same text, wherever it stands."""
+        """The same for two answers that load in the same way, on whatever lines they stand."""
+        home, data = self.neighbours.home, self.neighbours.laid_out(self.data)
         order = {source: place for place, source in enumerate(self.sources)}
-        texts = [(order[each.source], each.broken, each.text) for each in self.statements]
-        aliases = [(word, order[source]) for word, source in self.neighbours.aliases.items()]
-        names = [source.name for source in self.sources[1:]]
-        whole = self.name, self.is_plain, texts, aliases, names, self.data
-        return hashlib.sha256(repr(whole).encode(errors="replace")).digest()
+        whole = (
+            (self.name, self.is_plain),
+            [(order[each.source], each.digest) for each in self.statements],
+            [(word, order[source]) for word, source in self.neighbours.aliases.items()],
+            [source.name for source in self.sources[1:]],
+            [(bool(it.cells), self.is_plain and it.postpones_annotations) for it in self.sources],
+            (data or len(self.sources) > 1) and folder_of(home.name),
+            [(path, hashlib.sha256(content).digest()) for path, content in data.items()],
+            [each.broken for each in self.syntax_errors()],
+        )
+        return hashlib.sha256(ascii(whole).encode()).digest()
 
     def may_be_completed(self) -> bool:
         """Whether other code may yet make an answer of a stub, or of a missing definition."""
@@ -145,8 +152,12 @@ class Program:
                 statements = [each for index in indexes for each in index.all if each.is_live]
                 yield Plan(exercise.name, neighbours, statements, is_plain=True)
 
+    def plan(self, exercise: Exercise) -> Plan:
+        """The first, for an answer that is known to be there."""
+        return next(self.plans(exercise))
+
     def recipe(self, exercise: Exercise) -> Recipe:
-        return next(self.plans(exercise)).recipe()
+        return self.plan(exercise).recipe()
 
     def library(self, module: str) -> Recipe:
         """Every definition of a module, but none of its checks, experiments and scratch code."""

@@ -1,5 +1,7 @@
 """One student's work, as text."""
 
+import hashlib
+import re
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -8,6 +10,8 @@ from functools import cached_property
 from grader.course.course import Course
 from grader.submission.files import File, Unread
 from grader.submission.manifest import Manifest
+
+_ASKS_TO_POSTPONE = re.compile(r"^from __future__ import .*annotations", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,15 @@ class Source:
     @cached_property
     def lines(self) -> list[str]:
         return self.text.split("\n")
+
+    @cached_property
+    def digest(self) -> bytes:
+        """Of all that a message may quote or point to."""
+        return hashlib.sha256(ascii((self.name, self.text, self.cells)).encode()).digest()
+
+    @cached_property
+    def postpones_annotations(self) -> bool:
+        return bool(_ASKS_TO_POSTPONE.search(self.text))
 
     def line(self, number: int) -> str:
         return self.lines[number - 1].strip() if 1 <= number <= len(self.lines) else ""

@@ -5,6 +5,7 @@ import __future__
 import ast
 import builtins
 import copy
+import hashlib
 import re
 import warnings
 from collections.abc import Iterator
@@ -19,7 +20,6 @@ from grader.submission.source import Source
 _Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 _Import = ast.Import | ast.ImportFrom
 _POSTPONED = __future__.annotations.compiler_flag
-_ASKS_TO_POSTPONE = re.compile(r"^from __future__ import .*annotations", re.MULTILINE)
 
 
 class Statement:
@@ -70,9 +70,16 @@ class Statement:
         return "\n".join(self.source.lines[self.first_line - 1 : self.last_line])
 
     @cached_property
+    def digest(self) -> bytes:
+        """Stays the same when it moves to other lines. Several statements may share a line."""
+        both = sorted(self.binds), sorted(self.uses)
+        parts = self.text, self.node.col_offset, both, self.is_live, self.broken
+        return hashlib.sha256(ascii(parts).encode()).digest()
+
+    @cached_property
     def plain_code(self) -> CodeType:
         """With annotations as Python would treat them."""
-        return self.code if _postpones(self.source) else self._compiled(0)
+        return self.code if self.source.postpones_annotations else self._compiled(0)
 
     @cached_property
     def globals(self) -> frozenset[str]:
@@ -157,11 +164,6 @@ def _split(source: Source, node: ast.stmt, is_live: bool = True) -> Iterator[Sta
 
 def _is_main_test(test: ast.expr) -> bool:
     return ast.unparse(test) in ("__name__ == '__main__'", "'__main__' == __name__")
-
-
-@lru_cache(maxsize=64)
-def _postpones(source: Source) -> bool:
-    return bool(_ASKS_TO_POSTPONE.search(source.text))
 
 
 def _count_stubs(node: ast.stmt) -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """The folder in which a worker runs, and the only one in which a confined worker can write."""
 
 import os
+import re
 import shutil
 from contextlib import suppress
 from pathlib import Path
@@ -8,11 +9,17 @@ from pathlib import Path
 MAX_FILE_BYTES = 8 * 2**20
 MAX_TOTAL_BYTES = 32 * 2**20
 MAX_FILES = 200
+_PATH = re.compile(r"""[^\s'"(]*sgdkit-\w+[/\\]+scratch[/\\]+""")
 
 
 def scratch_in(folder: Path) -> Path:
     """Each launcher has a temporary folder, with the scratch folder inside it."""
     return folder / "scratch"
+
+
+def without_its_path(text: str) -> str:
+    """That differs from run to run, and means nothing to a student."""
+    return _PATH.sub("", text) if "sgdkit-" in text else text
 
 
 def is_overfull(scratch: Path) -> bool:

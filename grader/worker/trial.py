@@ -32,6 +32,7 @@ from grader.worker.protocol import (
     Told,
     Tried,
 )
+from grader.worker.scratch import without_its_path
 
 MAX_PRINTED = 600  # characters per case
 MAX_ERROR_TEXT = 400
@@ -179,7 +180,7 @@ def describe(error: BaseException, files: Collection[str]) -> Raised:
         if frame.f_code.co_filename in files:
             file, line = frame.f_code.co_filename, number
     try:
-        text = _encodable(str(error)[:MAX_ERROR_TEXT])
+        text = without_its_path(_encodable(str(error)[:MAX_ERROR_TEXT]))
     except Exception:
         text = ""
     return Raised(type(error).__name__, text, file, line)

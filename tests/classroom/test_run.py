@@ -8,6 +8,7 @@ import msgspec
 import pytest
 
 from grader.classroom import fingerprints, jobs
+from grader.classroom.fingerprints import Fingerprints
 from grader.classroom.run import grade_class
 from grader.classroom.store import Store, open_store
 from grader.course.assignment import Limits
@@ -82,7 +83,7 @@ def test_only_a_changed_hand_in_is_graded_and_its_old_record_is_kept(course):
     changed = {name for name, file in snapshot(course.out).items() if file != before.get(name)}
     assert changed == {
         *("grades.csv", "report.html", "results/bob.json", "feedback/bob.html"),
-        f"replaced/{copy.name}",
+        *(f"replaced/{copy.name}", ".trials/bob"),
     }
     assert copy.read_bytes() == before["results/bob.json"][0]
     assert course.scores()["bob"] == FULL
@@ -98,8 +99,7 @@ def test_only_a_changed_hand_in_is_graded_and_its_old_record_is_kept(course):
     ],
 )
 def test_the_set_up_is_in_the_fingerprint(change):
-    changed = fingerprints.course_fingerprint(replace(SETUP, **change))
-    assert changed != fingerprints.course_fingerprint(SETUP)
+    assert Fingerprints.of(replace(SETUP, **change)).course != Fingerprints.of(SETUP).course
 
 
 def test_a_changed_check_reaches_everyone(course, monkeypatch, tmp_path):

@@ -1,0 +1,88 @@
+"""Keeps the results of trials, each under a hash of all that went into it."""
+
+import hashlib
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from grader.course.outline import Exercise
+from grader.record import ExerciseResult
+from grader.submission.program import Plan
+from grader.worker.protocol import Raised
+
+
+class TrialResult(msgspec.Struct):
+    """A statement is given by its place in the plan, which stays when its lines move."""
+
+    result: ExerciseResult
+    errors: list[Raised] = []  # one of each kind that was seen
+    flags: list[str] = []
+    ended_worker: bool = False
+    failed_steps: dict[int, Raised] = {}
+    skipped_steps: dict[int, str] = {}  # those that ended a worker in this trial, with the reason
+    busy_at: tuple[int, int] | None = None  # at a time-out: the statement, and the line within it
+
+
+class Version(NamedTuple):
+    """Hashes of what the course contributes to the trial of one exercise."""
+
+    checks: str = ""
+    diagnoses: str = ""
+
+
+class TrialCache:
+    """One that is never stored needs no versions, since a process loads the course only once."""
+
+    def __init__(
+        self,
+        earlier: Mapping[str, TrialResult] | None = None,
+        version_of: Callable[[Exercise], Version] = lambda _: Version(),
+    ) -> None:
+        self._earlier, self._version_of = earlier or {}, version_of
+        self.used: dict[str, TrialResult] = {}
+        self.tried: list[str] = []  # the exercise of each trial that had to be run
+
+    def result(
+        self,
+        exercise: Exercise,
+        plans: Sequence[Plan],
+        conditions: object,
+        run: Callable[[], TrialResult],
+    ) -> TrialResult:
+        """`plans` are the answer's and its stand-ins'. `conditions` is all else that matters.
+
+        A result is kept under the narrowest of three keys that covers it. A pass owes nothing to
+        the diagnoses, and a result that names no file owes nothing to where the code stands.
+        """
+        version = self._version_of(exercise)
+        sources = [source for plan in plans for source in plan.sources]
+        code = [plan.fingerprint() for plan in plans]
+        of_pass = _key(exercise.id, version.checks, conditions, code)
+        of_failure = _key(of_pass, version.diagnoses)
+        of_place = _key(of_failure, [source.digest for source in sources])
+        for key in (of_pass, of_failure, of_place):
+            if found := self.used.get(key) or self._earlier.get(key):
+                break
+        else:
+            found = run()
+            self.tried.append(exercise.id)
+            if _names_any(found, {source.name for source in sources}):
+                key = of_place
+            else:
+                key = of_pass if found.result.status == "passed" else of_failure
+        self.used[key] = found
+        return found
+
+
+def _key(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
+
+
+def _names_any(trial: TrialResult, files: Collection[str]) -> bool:
+    def written(value: object) -> str:
+        return ascii(value).replace("\\", "")  # a quote is escaped only in some strings
+
+    errors = [*trial.errors, *trial.failed_steps.values()]
+    text = written([trial.result, trial.flags, [each.text for each in errors]])
+    return any(written(name)[1:-1] in text for name in files)

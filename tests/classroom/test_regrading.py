@@ -1,0 +1,140 @@
+import random
+import zlib
+
+import pytest
+
+from grader.classroom import jobs
+from grader.classroom.store import Store
+from grader.reports.summary import print_summary
+from grader.submission import parsing
+from tests.classroom.changing import EDITS, HAND_INS, Term
+
+DOUBLE, NEGATE, QUADRUPLE, SIZE = "basics.double", "basics.negate", "more.quadruple", "sizes.size"
+slow = pytest.mark.slow
+
+
+def graded(root, **students):
+    term = Term(root, students)
+    term.grade()
+    return term
+
+
+@slow
+@pytest.mark.parametrize("seed", range(3))
+def test_any_changes_end_as_a_run_from_scratch_does(tmp_path, seed):
+    chance, kinds = random.Random(seed), list(HAND_INS)
+    term = graded(tmp_path, **{f"s{number}": kind for number, kind in enumerate(kinds)})
+    edits, reused = chance.sample(list(EDITS), len(EDITS)), 0
+    for step in range(8):
+        term.edits ^= {edits[step], *chance.sample(edits, chance.choice([0, 0, 1]))}
+        for student in chance.sample(list(term.students), chance.choice([0, 4])):
+            term.students[student] = chance.choice(kinds)
+        term.seed ^= chance.random() < 0.1
+        effort = term.grade().effort
+        reused += effort.reused + effort.with_new_points
+        assert term.results() == term.from_scratch(), (term.edits, term.students)
+    assert reused > 50
+
+
+@slow
+@pytest.mark.parametrize(
+    ("edit", "tried"),
+    [
+        ("a verdict", {NEGATE: 3}),
+        ("a weight", {DOUBLE: 3}),
+        ("a helper", {DOUBLE: 3}),
+        ("shared code", {DOUBLE: 3, NEGATE: 3, QUADRUPLE: 3}),
+        ("a trial", {QUADRUPLE: 3}),
+        ("a data file", {}),
+        ("a symptom", {DOUBLE: 1, NEGATE: 2}),  # only those that failed
+        ("the solution", {QUADRUPLE: 1}),
+    ],
+)
+def test_an_edit_of_the_course_redoes_only_what_it_can_affect(tmp_path, edit, tried):
+    term = graded(tmp_path, ann="right", bob="nearly", cy="crash")
+    term.edits.add(edit)
+    # The check of `size` finds a file by its own path, so it may depend on anything.
+    assert term.grade().effort.tried == tried | {SIZE: 3}
+    assert term.results() == term.from_scratch()
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "tried"),
+    [
+        ("right", "moved", {}),
+        ("right", "crash", {NEGATE: 1}),
+        ("crash", "moved crash", {NEGATE: 1}),  # its failure names a line
+        pytest.param("notebook", "more cells", {NEGATE: 1}, marks=slow),
+        pytest.param("bad data", "good data", {DOUBLE: 1, NEGATE: 1, QUADRUPLE: 1}, marks=slow),
+    ],
+)
+def test_a_resubmission_redoes_only_what_it_can_affect(tmp_path, first, second, tried):
+    term = graded(tmp_path, ann=first, bob="right")
+    term.students["ann"] = second
+    outcome = term.grade()
+    assert (outcome.graded, outcome.effort.tried) == (1, tried)
+    assert term.results() == term.from_scratch()
+
+
+@pytest.mark.parametrize("count", [2, pytest.param(51, marks=slow)])
+def test_new_points_parse_nothing_and_start_no_worker(tmp_path, monkeypatch, capsys, count):
+    term = graded(tmp_path, cy="unreadable", **{f"s{each}": "nearly" for each in range(count)})
+    term.edits |= {"more points", "no points"}
+    with monkeypatch.context() as patch:
+        patch.delattr(jobs, "run_jobs")
+        patch.delattr(parsing, "quietly_parse")
+        print_summary(term.grade(processes=2))
+    assert f"Gave {count + 1} records the new points." in capsys.readouterr().out
+    assert term.results() == term.from_scratch()
+
+
+@slow
+def test_new_points_reach_those_who_are_not_in_this_input(tmp_path):
+    term = graded(tmp_path, ann="right", bob="nearly")
+    del term.students["ann"]
+    term.edits.add("more points")
+    outcome = term.grade()
+    assert outcome.records[0].score == 15.25 and len(outcome.notices) == 1
+
+
+@slow
+def test_new_points_may_make_another_copy_the_best(tmp_path, capsys):
+    term = graded(tmp_path, ann="rivals")
+    assert Store(tmp_path / "out").read("ann").files["basics"] == "basics.py"
+    term.edits.add("more points")
+    print_summary(outcome := term.grade())
+    assert outcome.records[0].files["basics"] == "old/basics.py"
+    assert "Reused 4 of 4 results, and tried nothing again." in capsys.readouterr().out
+
+
+@slow
+def test_a_damaged_store_or_a_deleted_record_only_costs_time(tmp_path):
+    term = graded(tmp_path, ann="crash", bob="crash", cy="crash", di="crash", ed="crash")
+    store = Store(tmp_path / "out")
+    data = store.trials_path("ann").read_bytes()
+    store.trials_path("ann").write_bytes(data[:90] + bytes([data[90] ^ 1]) + data[91:])
+    store.trials_path("bob").write_bytes(zlib.compress(b"\x81\xa1a\x01"))
+    store.trials_path("cy").unlink()
+    store.record_path("di").unlink()
+    term.edits.add("the solution")
+    assert term.grade().effort.tried[DOUBLE] == 4
+    assert term.results() == term.from_scratch()
+
+
+def test_nothing_that_the_reference_shows_is_stored(tmp_path):
+    term = graded(tmp_path, ann="two faults")
+    store = Store(tmp_path / "out")
+    assert store.read("ann").exercises[2].retried_with == [DOUBLE]
+    files = [zlib.decompress(store.trials_path("ann").read_bytes()), *term.results().values()]
+    assert not any(b"SECRET" in each or b"own words" in each for each in files)
+
+
+@slow
+def test_trials_are_not_stored_once_the_course_is_edited_during_the_run(tmp_path):
+    def edit(results, _total):
+        for each in results:
+            (tmp_path / "course/exercises/slack.txt").write_text("9", "utf-8")
+            yield each
+
+    Term(tmp_path, {"ann": "right"}).grade(track=edit)
+    assert not Store(tmp_path / "out").trials_path("ann").exists()
