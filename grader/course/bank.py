@@ -73,7 +73,9 @@ class Bank:
         if not modules:
             return
         with ThreadPoolExecutor() as threads:
-            draws = list(threads.map(lambda draw: parts(self.course, modules, draw), self._draws))
+            # A browser tab has no threads, and only the kit's draw.
+            others = [threads.submit(parts, self.course, modules, it) for it in self._draws[1:]]
+            draws = [parts(self.course, modules, KIT), *(each.result() for each in others)]
         for module in modules:
             for name, cases in named_cases(self.course.code, module).items():
                 entries = (entry for draw in draws for entry in draw[module][name])

@@ -53,6 +53,7 @@ class Examiner:
         self.bank = bank
         self.launcher = launcher
         self._judges: dict[str, list[Judge]] = {}
+        self.converse = converse  # a browser tab has no second process, and brings its own
         self.interrupt = threading.Event()  # setting it makes a long trial raise `Interrupted`
         # These statements ended a worker, each for this reason, and are not run again.
         self.skipped: dict[Statement, str] = {}
@@ -190,7 +191,7 @@ class Examiner:
     ) -> Run:
         probing = Probing([(check, stock.given, stock.cases) for check, stock in checks])
         request = Request(recipe, stand_ins, probing.probes)
-        run = converse(self.launcher, request, self.interrupt, probing.tell)
+        run = self.converse(self.launcher, request, self.interrupt, probing.tell)
         run.outcomes = probing.logged(run.outcomes)
         return run
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from grader.course.assignment import Assignment
 from grader.course.experiments import Yours, as_arrays
-from grader.judging.marking import open_marker
+from grader.judging.marking import Marker, open_marker
 from grader.record import ExerciseResult
 from grader.submission.published import solved_in
 from grader.submission.source import Source, Submission
@@ -43,10 +43,15 @@ class Answers:
 
 def examine(submission: Submission, ids: Collection[str], assignment: Assignment) -> Answers:
     """Try these exercises in a worker, where a crash or an endless loop does no harm."""
-    exercises = tuple(each for each in assignment.available if each.id in ids)
     with open_marker(assignment, remember=True) as marker:
-        examined = {key.id: each for key, each in marker.usable(submission, exercises).items()}
-        skipped = marker.examiner.skipped
+        return examine_with(marker, submission, ids)
+
+
+def examine_with(marker: Marker, submission: Submission, ids: Collection[str]) -> Answers:
+    assignment = marker.assignment
+    exercises = tuple(each for each in assignment.available if each.id in ids)
+    examined = {key.id: each for key, each in marker.usable(submission, exercises).items()}
+    skipped = marker.examiner.skipped
     recipes = {id: each.plan.recipe(skipped) for id, each in examined.items() if each.plan}
     results = {id: each.result for id, each in examined.items()}
     lent = {id: each.stand_ins for id, each in examined.items()}

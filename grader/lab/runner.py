@@ -1,6 +1,6 @@
 """Runs one experiment on a student's answers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,7 +10,7 @@ from grader.course.figures import Figure
 from grader.lab import wording
 from grader.lab.answers import Answers, examine
 from grader.lab.finding import checked_options, choose_experiments
-from grader.lab.guard import guarded
+from grader.lab.guard import Guard, guarded
 from grader.lab.settings import Setting
 from grader.submission.source import Submission
 
@@ -25,6 +25,7 @@ class Result:
     text: str
     finding: Finding | None = None
     figure: Figure | None = None
+    mishap: Sequence[str] = ()  # the lines of the text that say why there is an error
 
 
 def run_experiment(
@@ -43,6 +44,7 @@ def run(
     answers: Answers,
     options: Mapping[str, Setting],
     in_notebook: bool = False,
+    guard: Guard = guarded,
 ) -> Result:
     needed = [answers.results[id] for id in experiment.needs]
     if missing := [each for each in needed if each.status not in ("passed", "failed")]:
@@ -50,17 +52,16 @@ def run(
     settings = {key: options.get(key, default) for key, default in experiment.defaults.items()}
     title = wording.title(experiment, settings)
     caveats = wording.caveats(needed, unused=[key for key in options if key not in settings])
-    if published := {id: None for need in experiment.needs for id in answers.published[need]}:
-        caveats.append(f"The published {', '.join(published)} stood in for yours.")
+    caveats += wording.stand_ins(answers.published[need] for need in experiment.needs)
     figure = Figure(title)
     seconds = TIME_LIMITS_PER_EXPERIMENT * answers.assignment.limits.cpu_seconds
     try:
-        with guarded(seconds) as overrides, answers.loaded(experiment.needs, overrides) as yours:
+        with guard(seconds) as overrides, answers.loaded(experiment.needs, overrides) as yours:
             finding = experiment.draw(yours, figure, **settings)
             text = wording.report(title, caveats + wording.findings(experiment, finding))
     except KeyboardInterrupt:
         raise
     except BaseException as error:
         lines = wording.mishap(error, answers.sources, seconds)
-        return Result(experiment, "error", wording.report(title, caveats + lines))
+        return Result(experiment, "error", wording.report(title, caveats + lines), mishap=lines)
     return Result(experiment, "drawn", text, finding, figure)

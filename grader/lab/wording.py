@@ -57,11 +57,20 @@ def caveats(needed: Iterable[ExerciseResult], unused: Iterable[str]) -> list[str
     ]
 
 
+def stand_ins(published: Iterable[Iterable[str]]) -> list[str]:
+    ids = dict.fromkeys(id for each in published for id in each)
+    return [f"The published {', '.join(ids)} stood in for yours."] if ids else []
+
+
 def findings(experiment: Experiment, finding: Finding) -> list[str]:
     width = max(map(len, finding.numbers), default=0)
     table = [f"{label:{width}}  {number(value)}" for label, value in finding.numbers.items()]
+    return [*table, *finding.remarks, conclusion(experiment, finding)]
+
+
+def conclusion(experiment: Experiment, finding: Finding) -> str:
     verdict = "This shows that" if finding.holds else "This run does NOT show that"
-    return [*table, *finding.remarks, f"{verdict} {experiment.claim}."]
+    return f"{verdict} {experiment.claim}."
 
 
 def number(value: float) -> str:

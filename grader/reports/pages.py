@@ -2,21 +2,17 @@
 
 import base64
 import hashlib
-from functools import cache
 from importlib.resources import files
 from itertools import groupby
 from statistics import fmean, median
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from grader.record import Record
-from grader.reports import curves, mending, statistics
-from grader.reports.escaping import visible, with_code
-from grader.reports.highlighting import highlighted
-from grader.reports.names import display_name, file_stem, page_path
-from grader.views.cells import points
-from grader.views.repeats import first_with_the_same_error, missing_name
+from grader.reports import mending, statistics
+from grader.reports.names import display_name, page_path
+from grader.reports.templating import environment
+from grader.views.repeats import first_with_the_same_error
 from grader.words import words
 
 
@@ -61,32 +57,6 @@ def report_page(records: list[Record], notices: list[str]) -> bytes:
         script=Markup(script),
         script_hash=Markup(base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()),
     )
-
-
-@cache
-def environment() -> Environment:
-    """With the filters that the macros of result.html need."""
-    jinja = Environment(
-        loader=PackageLoader("grader.reports"),
-        autoescape=True,
-        auto_reload=False,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: visible(value) if type(value) is str else value,
-    )
-    jinja.filters.update(
-        display_name=display_name,
-        file_stem=file_stem,
-        highlighted=highlighted,
-        missing_name=missing_name,
-        picture=curves.picture,
-        points=points,
-        signed=lambda value: f"{'+' if value > 0 else ''}{points(value)}",
-        telling_checks=mending.telling_checks,
-        with_code=with_code,
-    )
-    return jinja
 
 
 def _render(template: str, **values: object) -> bytes:

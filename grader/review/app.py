@@ -9,8 +9,9 @@ from werkzeug.wrappers import Response as AnyResponse
 from grader.classroom.desk import Conflict, Desk
 from grader.errors import UsageError
 from grader.reports.names import display_name
-from grader.reports.pages import environment, feedback_page
+from grader.reports.pages import feedback_page
 from grader.reports.summary import Outcome
+from grader.reports.templating import environment
 from grader.review import pages
 from grader.review.forms import Form
 from grader.review.guard import HEADERS
