@@ -15,10 +15,10 @@ from grader.classroom.publishing import publish
 from grader.classroom.roster import Roster
 from grader.classroom.standing import Standing, withdraw
 from grader.classroom.store import GRADES, Store
+from grader.course.typed_toml import read_toml
 from grader.decisions import editing, snapshots
 from grader.decisions.entries import ClassFile, MistakeMark
 from grader.decisions.ledger import CLASS
-from grader.decisions.toml_files import read
 from grader.errors import UsageError
 from grader.record import ExerciseResult, Record, RubricItem, WrittenAnswer
 from grader.reports.summary import Outcome
@@ -53,7 +53,7 @@ class Desk:
 
     def roster(self) -> Roster | None:
         folder = self.store.folder
-        owners = read(folder / CLASS, ClassFile).owner
+        owners = read_toml(folder / CLASS, ClassFile).owner
         kept = remembered.roster_of(folder)
         key = kept, kept and kept[0].read_bytes(), owners
         if key != self._roster[0]:
@@ -70,7 +70,7 @@ class Desk:
         return [label for place, label in enumerate(labels) if place not in claims]
 
     def mistakes(self) -> list[MistakeMark]:
-        return read(self.store.folder / CLASS, ClassFile).mistake
+        return read_toml(self.store.folder / CLASS, ClassFile).mistake
 
     def rubric(self, question: str) -> tuple[str, list[RubricItem]]:
         """A good answer, and the items with what they are worth in this assignment."""

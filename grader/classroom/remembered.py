@@ -18,7 +18,7 @@ from grader.course.course import BUNDLED
 from grader.course.course_file import CourseFile, convert
 from grader.course.deadline import Deadline, read_deadline
 from grader.course.loading import FILE_NAME, load_assignment
-from grader.decisions.toml_files import read
+from grader.course.typed_toml import read_toml
 from grader.errors import UsageError
 from grader.record import Record
 from grader.views.message import printable
@@ -165,7 +165,7 @@ def place_of(source: Path) -> str:
 
 
 def _course_table(out: Path) -> dict[str, Any]:
-    return read(out / SETTINGS / FILE_NAME, dict[str, Any])
+    return read_toml(out / SETTINGS / FILE_NAME, dict[str, Any])
 
 
 def _read_options(folder: Path) -> _Options:

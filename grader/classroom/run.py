@@ -13,11 +13,11 @@ from grader.classroom.rescaling import scale_for
 from grader.classroom.roster import Roster
 from grader.classroom.standing import Standing, withdraw
 from grader.classroom.store import Store, in_brief, open_store
+from grader.course.typed_toml import read_toml
 from grader.decisions.entries import ClassFile
 from grader.decisions.final import as_graded
 from grader.decisions.ledger import CLASS
 from grader.decisions.rubrics import copy_rubrics
-from grader.decisions.toml_files import read
 from grader.downloads.download import read_download
 from grader.handins.handin import HandIn
 from grader.judging.pool import Setup
@@ -43,7 +43,7 @@ def grade_class(
 ) -> Outcome:
     """All that could be wrong with the call is found before `on_start`, and the first grade."""
     if roster:
-        owners = read(out / CLASS, ClassFile).owner if out.is_dir() else []
+        owners = read_toml(out / CLASS, ClassFile).owner if out.is_dir() else []
         roster.people = roster.people.with_owners({each.hand_in: each.person for each in owners})
     deadline, ids = setup.assignment.deadline, [each.id for each in setup.assignment.exercises]
     people, place = roster.people if roster else None, place_of(source)

@@ -34,7 +34,7 @@ from grader.course.relations import (
 )
 from grader.course.strategies import WHOLE, arrays, seeds, shapes
 from grader.course.subjects import Fault, Right, Subjects, sealed
-from grader.course.symptoms import Attempt, Attempts, Law, kind, pattern, symptom
+from grader.course.symptoms import Attempt, Attempts, Predicate, kind, pattern, symptom
 from grader.course.testing_tests import checks_of_a_test
 from grader.worker.frames import snapshot_table
 from grader.worker.plain import Case, Seen, snapshot
@@ -50,7 +50,7 @@ __all__ = [
     "assert_shape", "assert_table", "assert_unchanged",
     "assert_fits", "assert_frequencies", "assert_mean", "assert_not_too_often",
     "assert_within_noise",
-    "Attempt", "Attempts", "Law", "kind", "pattern", "symptom", "wrong_value",
+    "Attempt", "Attempts", "Predicate", "kind", "pattern", "symptom", "wrong_value",
     "about", "every", "first_failing", "has_integers", "is_times", "of_checks",
     "one_form_fits", "raised", "tells_apart",
     "Finding", "Prediction", "Yours", "as_arrays", "experiment",

@@ -1,7 +1,7 @@
 """Names the causes of an answer's failures, each with a case that shows it.
 
-One cause that explains every failure is the best account. Failing that, each check is looked at by
-itself, since a first draft seldom has just one mistake.
+One cause that explains every failure is the best diagnosis. Failing that, each check is looked at
+by itself, since a first draft seldom has just one mistake.
 """
 
 import warnings
@@ -19,8 +19,11 @@ from grader.course.scaling import Factor, factor_of
 from grader.course.symptoms import Attempt, Attempts, Symptom
 
 MAX_CAUSES = 4
+_MAX_EXAMPLES_TRIED = 40
 _SCALED = "scaled"
-_COMMON_CRASHES = {each.name for each in CRASHES}
+# These describe a failure, and name no mistake. They are shown only as the first cause, since after
+# another they most likely follow from it.
+_VAGUE = {_SCALED, *(each.name for each in CRASHES)}
 
 
 @dataclass(frozen=True)
@@ -39,24 +42,23 @@ def symptoms_of(course: Course, exercise: Exercise) -> list[Symptom]:
 
 
 def diagnose(course: Course, exercise: Exercise, attempts: Attempts) -> list[Cause]:
-    """The first explains the failure to show."""
+    """The likeliest cause comes first, and its failure is the one that the student is shown."""
     if not any(each.failed for each in attempts):
         return []
     stored = read_tables(course, course.module(exercise.module))
     table = stored[0].by_exercise.get(exercise.name) if stored else None
     with warnings.catch_warnings(action="ignore"):
-        causes = _Search(symptoms_of(course, exercise), table, attempts).causes()
+        causes = _Diagnoser(symptoms_of(course, exercise), table, attempts).causes()
         distinct: dict[str, Cause] = {}
         for cause in causes:
             distinct.setdefault(cause.name, cause)
     return list(distinct.values())[:MAX_CAUSES]
 
 
-class _Search:
+class _Diagnoser:
     def __init__(self, symptoms: list[Symptom], table: Table | None, attempts: Attempts) -> None:
         self._symptoms, self._attempts = symptoms, attempts
         self._texts = table.texts if table else {}
-        self._has_combination = False
         self._lookalikes = Lookalikes(table, attempts) if table else None
 
     def causes(self) -> list[Cause]:
@@ -64,21 +66,16 @@ class _Search:
         for attempt in self._attempts:
             by_check[attempt.check].append(attempt)
         causes = []
-        if self._lookalikes and (match := self._lookalikes.whole()):
+        if self._lookalikes and (match := self._lookalikes.for_all_checks()):
             causes = self._of_match(match)
-            # What is left is what outputs cannot tell. A crash there may be this mistake's doing.
-            for check, attempts in list(by_check.items()):
-                if check in self._lookalikes.checks or any(each.raised for each in attempts):
-                    del by_check[check]
+            for check in self._lookalikes.checks:  # only those that are not recorded can add more
+                del by_check[check]
         elif cause := self._by_symptoms(self._attempts, self._symptoms):
             return [cause]
         failing = [each for each in by_check.values() if any(one.failed for one in each)]
         for attempts in failing:
             causes += self._for_check(attempts)
-        # A crash of a common kind may well follow from a mistake that is named before it.
-        causes[1:] = [each for each in causes[1:] if each.name not in _COMMON_CRASHES]
-        # Where a combination is recognised, a factor would only say one of its mistakes again.
-        causes = [each for each in causes if each.name != _SCALED or not self._has_combination]
+        causes[1:] = [each for each in causes[1:] if each.name not in _VAGUE]
         return causes or self._scaled_lookalike(failing)
 
     def _scaled_lookalike(self, failing: list[list[Attempt]]) -> list[Cause]:
@@ -90,17 +87,17 @@ class _Search:
         return []
 
     def _for_check(self, attempts: Attempts) -> list[Cause]:
-        """An exception hides what else is wrong, so crashes and wrong values are taken apart."""
+        """An exception hides what else is wrong, so crashes and wrong values are kept apart."""
         local = [each for each in self._symptoms if each.is_local]
         crashes = [each for each in attempts if each.raised]
         others = [each for each in attempts if not each.raised]
         causes = self._for_values(others, local) if any(each.failed for each in others) else []
         if crashes:
-            alike = [each for each in crashes if _place(each) == _place(crashes[0])]
+            same_site = [each for each in crashes if _crash_site(each) == _crash_site(crashes[0])]
             passes = [each for each in attempts if not each.failed]
-            if cause := self._by_symptoms([*alike, *passes], local):
-                is_first = next(each for each in attempts if each.failed).raised
-                return [cause, *causes] if is_first else [*causes, cause]
+            if cause := self._by_symptoms([*same_site, *passes], local):
+                crash_is_first = next(each for each in attempts if each.failed).raised
+                return [cause, *causes] if crash_is_first else [*causes, cause]
         return causes
 
     def _for_values(self, attempts: Attempts, symptoms: list[Symptom]) -> list[Cause]:
@@ -116,7 +113,6 @@ class _Search:
         return []
 
     def _of_match(self, match: Match) -> list[Cause]:
-        self._has_combination |= len(match.names) > 1
         causes = [Cause(name, self._texts[name], match.shown_by) for name in match.names]
         if match.factor:
             causes.append(_of_factor(match.factor, match.shown_by, "Besides,"))
@@ -128,29 +124,33 @@ class _Search:
         passes = [each for each in attempts if not each.failed]
         for symptom in symptoms:
             if found := symptom.fits(failures, passes):
-                witness = (
-                    found if isinstance(found, Attempt) else _witness(symptom, failures, passes)
+                example = (
+                    found
+                    if isinstance(found, Attempt)
+                    else _best_example(symptom, failures, passes)
                 )
-                return Cause(symptom.name, symptom.diagnosis, witness)
+                return Cause(symptom.name, symptom.diagnosis, example)
         return None
 
 
-def _witness(symptom: Symptom, failures: Attempts, passes: Attempts) -> Attempt:
-    """The first failure that would point to this symptom all by itself. Edges come last."""
+def _best_example(symptom: Symptom, failures: Attempts, passes: Attempts) -> Attempt:
+    """The first failure that would point to this symptom all by itself. Edge cases come last."""
     ordered = sorted(failures, key=lambda each: each.is_edge)
-    return next((each for each in ordered[:40] if symptom.fits([each], passes)), ordered[0])
+    return next(
+        (each for each in ordered[:_MAX_EXAMPLES_TRIED] if symptom.fits([each], passes)), ordered[0]
+    )
 
 
 def _of_factor(factor: Factor, shown_by: Attempt, opening: str) -> Cause:
     return Cause(_SCALED, f"{opening} {'; and '.join(factor.slips)}.", shown_by)
 
 
-def _place(attempt: Attempt) -> object:
+def _crash_site(attempt: Attempt) -> object:
     return attempt.raised and (attempt.raised.kind, attempt.raised.line)
 
 
 def _files_of(course: Course, module: str) -> list[ModuleType]:
-    """One file, or those that a package lists in its `ORDER`."""
+    """The module's symptoms.py, or the files that its package `symptoms` lists in `ORDER`."""
     support, name = course.module(module).support, f"{SUPPORT}.{module}.symptoms"
     if not ((support / "symptoms.py").exists() or (support / "symptoms").is_dir()):
         return []

@@ -21,19 +21,20 @@ from grader.storage import cache_folder
 from grader.worker.plain import Case, encode
 
 UNKNOWN, PASSED, RAISED, MISSHAPEN, VALUE = range(5)
-# What is known of one attempt. `gap` sums up how a value differs from the right one.
+# One attempt's outcome. `form` is a hash of the exception's type, or of what is wrong and its size.
+# `gap` is a weighted sum of the differences from the right value.
 CELL = np.dtype([("kind", "u1"), ("form", "u1"), ("gap", "<f4")])
-_CLOSE = 2e-4
-# Matches on different cases that make a mistake certain, though something else is wrong too.
-_ENOUGH = 3
+_TOLERANCE = 2e-4
+# So many matching values, all different, make a mistake certain even if other values differ.
+_ENOUGH_MATCHES = 3
 
 
 class Table(msgspec.Struct):
     texts: dict[str, str]  # the diagnosis for each name
-    rows: list[list[str]]  # the mistakes in each, the fewest first
+    rows: list[list[str]]  # the names of each row's mistakes; single mistakes come first
     columns: list[tuple[str, int]]  # a check's name and a case's key
     cells: bytes  # compressed
-    # Mistakes with a symptom of their own. Their rows keep them from being taken for a pair.
+    # Mistakes with a symptom in code, which names them. Their rows only keep a pair from matching.
     coded: list[str] = []
 
 
@@ -49,14 +50,14 @@ def file_name(module: Module) -> str:
 
 
 class Tables(msgspec.Struct):
-    """A module's, as they are stored."""
+    """The tables of one module, as they are stored."""
 
     stamp: str  # of the solution, the mistakes and the cases that they were made from
     by_exercise: dict[str, Table]
 
 
 def read_tables(course: Course, module: Module) -> list[Tables]:
-    """Those that were made on this machine come first, since they are the newer."""
+    """Every stored copy. The one in the cache comes first, since it is the newer."""
     found = []
     for folder in (cache_folder(), *(each / EXERCISES / bank.SHIPPED for each in course.folders)):
         with suppress(OSError, msgspec.DecodeError):
@@ -72,16 +73,16 @@ def key_of(attempt: Attempt) -> tuple[str, int]:
 
 def cell_of(attempt: Attempt) -> tuple[int, int, float]:
     if attempt.raised:
-        return RAISED, _code(attempt.raised.kind), 0
+        return RAISED, _hash_byte(attempt.raised.kind), 0
     if not attempt.mismatch:
         return PASSED, 0, 0
     actual, expected = _numbers(attempt.actual), _numbers(attempt.expected)
     if actual is None:
-        return MISSHAPEN, _code(attempt.what), 0
+        return MISSHAPEN, _hash_byte(attempt.what), 0
     is_comparable = expected is not None and expected.size == actual.size
     with np.errstate(all="ignore"):
-        gap = _summed(actual - expected if is_comparable and expected is not None else actual)
-    return VALUE, _code(attempt.what, actual.size), float(np.clip(gap, -1e38, 1e38))
+        gap = _weighted_sum(actual - expected if is_comparable and expected is not None else actual)
+    return VALUE, _hash_byte(attempt.what, actual.size), float(np.clip(gap, -1e38, 1e38))
 
 
 class Lookalikes:
@@ -89,21 +90,30 @@ class Lookalikes:
 
     def __init__(self, table: Table, attempts: Attempts) -> None:
         by_key = {key_of(each): each for each in attempts}
-        places = [place for place, key in enumerate(table.columns) if key in by_key]
-        self._rows, self._attempts = table.rows, [by_key[table.columns[at]] for at in places]
+        columns = [column for column, key in enumerate(table.columns) if key in by_key]
+        self._rows, self._attempts = table.rows, [by_key[table.columns[at]] for at in columns]
         cells = np.frombuffer(zlib.decompress(table.cells), CELL)
-        self._theirs = cells.reshape(len(table.rows), len(table.columns))[:, places]
-        ours, theirs = np.array([cell_of(each) for each in self._attempts], CELL), self._theirs
+        self._recorded = cells.reshape(len(table.rows), len(table.columns))[:, columns]
+        answer, recorded = (
+            np.array([cell_of(each) for each in self._attempts], CELL),
+            self._recorded,
+        )
         self._coded, self.checks = table.coded, {each.check for each in self._attempts}
-        self._ours, self._known = ours, theirs["kind"] != UNKNOWN
-        self._alike = (theirs["kind"] == ours["kind"]) & (theirs["form"] == ours["form"])
-        self._agree = self._alike & np.isclose(theirs["gap"], ours["gap"], _CLOSE, atol=0)
-        self._evidence = self._agree & (ours["kind"] == VALUE)
-        # Zeros, infinities and NaN come of too many mistakes to point to one.
-        self._telling = np.array([_is_telling(each) for each in self._attempts], bool)
-        self._refuted = (self._known & ~self._agree & (ours["kind"] == PASSED)).any(axis=1)
+        # The masks below have a row for each recorded answer, and a column for each attempt.
+        self._answer, self._known = answer, recorded["kind"] != UNKNOWN
+        self._same_form = (recorded["kind"] == answer["kind"]) & (
+            recorded["form"] == answer["form"]
+        )
+        self._agree = self._same_form & np.isclose(
+            recorded["gap"], answer["gap"], _TOLERANCE, atol=0
+        )
+        self._evidence = self._agree & (answer["kind"] == VALUE)
+        # Too many mistakes give zeros, infinities or NaN for those to point to one.
+        self._distinctive = np.array([_is_distinctive(each) for each in self._attempts], bool)
+        # A row is ruled out if the answer passes a case that this row fails.
+        self._refuted = (self._known & ~self._agree & (answer["kind"] == PASSED)).any(axis=1)
 
-    def whole(self) -> Match | None:
+    def for_all_checks(self) -> Match | None:
         """A single mistake that gives the very same outcome on every case."""
         is_same = (self._agree | ~self._known).all(axis=1) & self._evidence.any(axis=1)
         rows = [row for row in np.flatnonzero(is_same).tolist() if len(self._rows[row]) == 1]
@@ -112,15 +122,15 @@ class Lookalikes:
 
     def for_check(self, check: str) -> Match | None:
         """The mistakes that explain this check's wrong values, whatever else is wrong."""
-        own = np.array([each.check == check for each in self._attempts], bool)
-        wrong = own & (self._ours["kind"] == VALUE) & self._known
-        matches = self._evidence & own & self._telling
-        counts = np.array([len(set(self._ours["gap"][row].tolist())) for row in matches], int)
-        is_most = 3 * (self._evidence & own).sum(axis=1) >= 2 * wrong.sum(axis=1)
-        is_all = (self._agree | ~self._known)[:, own].all(axis=1)
-        is_sure = (counts >= _ENOUGH) & is_most | (counts >= 2) & is_all
+        in_check = np.array([each.check == check for each in self._attempts], bool)
+        wrong = in_check & (self._answer["kind"] == VALUE) & self._known
+        matches = self._evidence & in_check & self._distinctive
+        counts = np.array([len(set(self._answer["gap"][row].tolist())) for row in matches], int)
+        is_most = 3 * (self._evidence & in_check).sum(axis=1) >= 2 * wrong.sum(axis=1)
+        is_all = (self._agree | ~self._known)[:, in_check].all(axis=1)
+        is_sure = (counts >= _ENOUGH_MATCHES) & is_most | (counts >= 2) & is_all
         if rows := self._best(np.flatnonzero(is_sure & ~self._refuted)):
-            rows = [self._needed(row, own) for row in rows]
+            rows = [self._fewest_mistakes(row, in_check) for row in rows]
             # Of several that fit equally well, only what they have in common is certain.
             shared = [n for n in self._rows[rows[0]] if all(n in self._rows[row] for row in rows)]
             return (
@@ -129,23 +139,25 @@ class Lookalikes:
         return None
 
     def scaled(self, check: str) -> Match | None:
-        """A single mistake that explains them once a sign or a factor is undone."""
-        own = np.array([each.check == check for each in self._attempts], bool) & self._telling
-        right = np.array([_right_sum(each) for each in self._attempts])
+        """A single mistake that explains this check's wrong values, up to a sign or a factor."""
+        in_check = (
+            np.array([each.check == check for each in self._attempts], bool) & self._distinctive
+        )
+        right = np.array([_expected_sum(each) for each in self._attempts])
         found: list[Match] = []
         singles = (row for row, names in enumerate(self._rows) if len(names) == 1)
         for row in (row for row in singles if self._rows[row][0] not in self._coded):
-            places = np.flatnonzero(own & self._alike[row] & np.isfinite(right))
-            if len(places) > _ENOUGH and 3 * len(places) >= 2 * own.sum():
-                ours, theirs = (self._ours["gap"], self._theirs[row]["gap"]) + right
-                attempts = [self._attempts[at] for at in places]
-                if factor := fit_factor(attempts, ours[places] / theirs[places], _CLOSE):
+            columns = np.flatnonzero(in_check & self._same_form[row] & np.isfinite(right))
+            if len(columns) > _ENOUGH_MATCHES and 3 * len(columns) >= 2 * in_check.sum():
+                answer, recorded = (self._answer["gap"], self._recorded[row]["gap"]) + right
+                attempts = [self._attempts[at] for at in columns]
+                if factor := fit_factor(attempts, answer[columns] / recorded[columns], _TOLERANCE):
                     found.append(Match(self._rows[row], attempts[0], factor))
         return found[0] if len({each.names[0] for each in found}) == 1 else None
 
-    def _needed(self, row: int, own: np.ndarray) -> int:
+    def _fewest_mistakes(self, row: int, in_check: np.ndarray) -> int:
         """The row with the fewest of this one's mistakes that explains the check just as well."""
-        explained, names = self._evidence[row] & own, set(self._rows[row])
+        explained, names = self._evidence[row] & in_check, set(self._rows[row])
         parts = (
             other
             for other, its_names in enumerate(self._rows)
@@ -154,18 +166,18 @@ class Lookalikes:
         return next(parts, row)
 
     def _best(self, rows: Sequence[int] | np.ndarray) -> list[int]:
-        """Those that agree most widely, with the fewest mistakes, on the cases that all know."""
+        """The rows with the most matches in the columns that all have, then the fewest mistakes."""
         if not len(rows):
             return []
         shared = self._known[rows].all(axis=0)
-        merits = {
+        ranks = {
             row: (int((self._evidence[row] & shared).sum()), -len(self._rows[row])) for row in rows
         }
-        return [row for row in rows if merits[row] == max(merits.values())]
+        return [row for row in rows if ranks[row] == max(ranks.values())]
 
-    def _match(self, row: int, places: np.ndarray) -> Match:
-        telling = places & self._telling
-        first = np.flatnonzero(telling if telling.any() else places)
+    def _match(self, row: int, columns: np.ndarray) -> Match:
+        distinctive = columns & self._distinctive
+        first = np.flatnonzero(distinctive if distinctive.any() else columns)
         ordinary = [at for at in first if not self._attempts[at].is_edge]
         return Match(self._rows[row], self._attempts[(ordinary or first)[0]])
 
@@ -181,23 +193,23 @@ def _numbers(value: Any) -> np.ndarray | None:
     return None
 
 
-def _summed(values: np.ndarray) -> float:
+def _weighted_sum(values: np.ndarray) -> float:
     """With unequal weights, so that the order counts too."""
     weights = 1.5 + np.sin(np.arange(1, len(values) + 1))
     return float(np.nan_to_num(values, nan=3e9, posinf=5e9, neginf=-7e9) @ weights)
 
 
-def _right_sum(attempt: Attempt) -> float:
+def _expected_sum(attempt: Attempt) -> float:
     actual, expected = _numbers(attempt.actual), _numbers(attempt.expected)
     if actual is None or expected is None or actual.size != expected.size:
         return np.nan
-    return _summed(expected)
+    return _weighted_sum(expected)
 
 
-def _is_telling(attempt: Attempt) -> bool:
+def _is_distinctive(attempt: Attempt) -> bool:
     values = _numbers(attempt.actual)
     return values is not None and bool(np.isfinite(values).all() and values.any())
 
 
-def _code(*parts: object) -> int:
+def _hash_byte(*parts: object) -> int:
     return zlib.crc32(repr(parts).encode()) % 256

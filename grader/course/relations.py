@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from grader.course.laws import Mismatch
-from grader.course.symptoms import Attempt, Attempts, Kind, Law, kind
+from grader.course.symptoms import Attempt, Attempts, Kind, Predicate, kind
 
 
 def about(actual: Any, expected: Any, slack: Any = 1e-14) -> bool:
@@ -54,13 +54,15 @@ def every(attempts: Iterable[Attempt], holds: Callable[[Attempt], Any]) -> bool:
 
 
 def first_failing(*checks: str, exercises: tuple[str, ...] = ()) -> Kind:
-    """The law explains every failure of the first of these checks that has one.
+    """The predicate explains every failure of the first of these checks that has one.
 
     It suits a fault at the root: all that builds on it fails too, in ways of its own.
     """
 
-    def judge(law: Law, failures: Attempts, passes: Attempts) -> bool:
-        return every(next(filter(None, (of_checks(failures, name) for name in checks)), []), law)
+    def judge(predicate: Predicate, failures: Attempts, passes: Attempts) -> bool:
+        return every(
+            next(filter(None, (of_checks(failures, name) for name in checks)), []), predicate
+        )
 
     return Kind(judge, exercises)
 
@@ -84,22 +86,24 @@ def one_form_fits(
     return bool(shown - refuted)
 
 
-def tells_apart(law: Law, failures: Attempts, put_right: Callable[[Attempt], Attempt]) -> bool:
-    """Whether the law explains every failure, and in one would not fit the right result too."""
-    return every(failures, law) and any(
-        not law(put_right(each)) for each in failures if not each.raised
+def tells_apart(
+    predicate: Predicate, failures: Attempts, put_right: Callable[[Attempt], Attempt]
+) -> bool:
+    """Whether the predicate explains every failure, and in one rules out the right result."""
+    return every(failures, predicate) and any(
+        not predicate(put_right(each)) for each in failures if not each.raised
     )
 
 
 @kind(local=True)
-def wrong_value(law: Law, failures: Attempts, passes: Attempts) -> bool:
-    """The law says how `actual` comes about. Where that would be wrong, the check must fail."""
-    if not tells_apart(law, failures, lambda each: _as_if_right(each, each.expected)):
+def wrong_value(predicate: Predicate, failures: Attempts, passes: Attempts) -> bool:
+    """The predicate says how `actual` comes about. Where that is wrong, the check must fail."""
+    if not tells_apart(predicate, failures, lambda each: _as_if_right(each, each.expected)):
         return False
     checks = {each.check for each in failures}
     results = [(each, getattr(each.seen, "result", 0)) for each in passes if each.check in checks]
-    # Around 0 a result is rounding error, of which no law holds.
-    return all(law(_as_if_right(*pair)) for pair in results if np.abs(pair[1]).max() > 1e-9)
+    # Around 0 a result is rounding error, which no predicate can explain.
+    return all(predicate(_as_if_right(*pair)) for pair in results if np.abs(pair[1]).max() > 1e-9)
 
 
 def _as_if_right(attempt: Attempt, value: Any) -> Attempt:

@@ -19,7 +19,7 @@ class Attempt:
     raised: Raised | None = None
     mismatch: Mismatch | None = None
     printed: str = ""
-    is_edge: bool = False  # as its check is
+    is_edge: bool = False  # whether its check is of an edge case
 
     @property
     def failed(self) -> bool:
@@ -39,7 +39,7 @@ class Attempt:
 
 
 Attempts = list[Attempt]
-Law = Callable[..., Any]
+Predicate = Callable[..., Any]
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Symptom:
     is_local: bool  # whether the attempts of one check are evidence enough
 
     def fits(self, failures: Attempts, passes: Attempts) -> bool | Attempt:
-        """A law may return the attempt that shows the mistake best."""
+        """A predicate may return the attempt that shows the mistake best."""
         try:
             found = self.explains(failures, passes)
             return found if isinstance(found, Attempt) else bool(found)
@@ -62,39 +62,39 @@ class Symptom:
 
 @dataclass(frozen=True)
 class Kind:
-    """A way to judge attempts by a law. Called with a diagnosis, it makes a symptom of a law.
+    """A way to apply a predicate to attempts. Called with a diagnosis, it decorates a predicate.
 
-    The symptom applies to the named exercises of its module. If none is named it applies to those
-    of the kind, and if that has none, to all. Where none explains all failures, the `local` ones
-    are tried on each check by itself.
+    The resulting symptom applies to the exercises that are named, or else to those of the kind, or
+    else to all of its module. If no symptom explains all failures, the `local` ones are tried on
+    each check by itself.
     """
 
-    judge: Callable[[Law, Attempts, Attempts], Any]
+    judge: Callable[[Predicate, Attempts, Attempts], Any]
     exercises: tuple[str, ...] = ()
     local: bool = False
 
     def __call__(
         self, diagnosis: str, *exercises: str, local: bool | None = None
-    ) -> Callable[[Law], Symptom]:
+    ) -> Callable[[Predicate], Symptom]:
         named, is_local = exercises or self.exercises, self.local if local is None else local
-        return lambda law: Symptom(
-            law.__name__, diagnosis, named, partial(self.judge, law), is_local
+        return lambda predicate: Symptom(
+            predicate.__name__, diagnosis, named, partial(self.judge, predicate), is_local
         )
 
 
 def kind(
     *exercises: str, local: bool = False
-) -> Callable[[Callable[[Law, Attempts, Attempts], Any]], Kind]:
+) -> Callable[[Callable[[Predicate, Attempts, Attempts], Any]], Kind]:
     return lambda judge: Kind(judge, exercises, local)
 
 
 @kind()
-def pattern(law: Law, failures: Attempts, passes: Attempts) -> Any:
-    """The law looks at all failed and all passed attempts together."""
-    return law(failures, passes)
+def pattern(predicate: Predicate, failures: Attempts, passes: Attempts) -> Any:
+    """The predicate looks at all failed and all passed attempts together."""
+    return predicate(failures, passes)
 
 
 @kind(local=True)
-def symptom(law: Law, failures: Attempts, passes: Attempts) -> bool:
-    """The law looks at one failed attempt, and must explain every one."""
-    return all(map(law, failures))
+def symptom(predicate: Predicate, failures: Attempts, passes: Attempts) -> bool:
+    """The predicate looks at one failed attempt, and must explain every one."""
+    return all(map(predicate, failures))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from grader.course.typed_toml import read_toml
 from grader.decisions import toml_files
 from grader.decisions.digests import work_digests
 from grader.decisions.entries import (
@@ -45,9 +46,9 @@ class Ledger:
     def __init__(self, folder: Path, resolve: Callable[[str], str | None]) -> None:
         self.folder, self._resolve = folder, resolve
         self.before_change: Callable[[], None] = lambda: None
-        self.class_file = toml_files.read(folder / CLASS, ClassFile)
-        self.rubrics = toml_files.read(folder / RUBRICS, Rubrics)
-        self.adjustments = toml_files.read(folder / ADJUSTMENTS, AdjustmentsFile)
+        self.class_file = read_toml(folder / CLASS, ClassFile)
+        self.rubrics = read_toml(folder / RUBRICS, Rubrics)
+        self.adjustments = read_toml(folder / ADJUSTMENTS, AdjustmentsFile)
         self.locations: dict[str, dict[Subject, Location]] = defaultdict(dict)  # by student
         self._files: dict[str, Path] = {}  # by student
         self.unknown: dict[str, Path] = {}  # typed names that are nobody's, and their files
@@ -127,7 +128,7 @@ class Ledger:
         self.locations[student][subject] = location
 
     def _add_file(self, path: Path) -> None:
-        file = toml_files.read(path, StudentFile)
+        file = read_toml(path, StudentFile)
         entries: dict[Subject, Any] = {("hand_in", ""): file.hand_in, ("late", ""): file.late}
         entries |= {("exercise", id): each for id, each in file.exercises.items()}
         entries |= {("question", id): each for id, each in file.questions.items()}

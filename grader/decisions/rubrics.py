@@ -8,6 +8,7 @@ from grader.course.assignment import Assignment
 from grader.course.course import SOLUTIONS, Course
 from grader.course.lessons import questions_in
 from grader.course.questions import WrittenQuestion
+from grader.course.typed_toml import read_toml
 from grader.decisions import toml_files
 from grader.decisions.entries import Rubric
 from grader.decisions.ledger import RUBRICS, Rubrics
@@ -21,7 +22,7 @@ _INTRODUCTION = """\
 def copy_rubrics(folder: Path, assignment: Assignment) -> None:
     """A rubric that the folder already has is left alone."""
     path = folder / RUBRICS
-    new = [each for each in assignment.questions if each.id not in toml_files.read(path, Rubrics)]
+    new = [each for each in assignment.questions if each.id not in read_toml(path, Rubrics)]
     if tables := {each.id: msgspec.to_builtins(rubric_of(assignment.course, each)) for each in new}:
         toml_files.append(path, Rubrics, tables, _INTRODUCTION)
 
@@ -30,9 +31,9 @@ def rubric_of(course: Course, question: WrittenQuestion) -> Rubric:
     """The course's, or else an empty one. A lesson supplies the good answer."""
     empty, id = Rubric(out_of=question.points), question.id.rpartition(".")[2]
     if question.module not in course.names:
-        own = toml_files.read(course.folder / SOLUTIONS / "rubrics.toml", Rubrics)
+        own = read_toml(course.folder / SOLUTIONS / "rubrics.toml", Rubrics)
         return own.get(question.id, empty)
     module = course.module(question.module)
-    rubric = toml_files.read(module.solution.with_suffix(".rubrics.toml"), Rubrics).get(id, empty)
+    rubric = read_toml(module.solution.with_suffix(".rubrics.toml"), Rubrics).get(id, empty)
     answers = {each.id: each.answer for each in questions_in(module.lesson.read_text("utf-8-sig"))}
     return msgspec.structs.replace(rubric, answer=rubric.answer or answers.get(id, ""))

@@ -1,28 +1,19 @@
-"""Reads and changes the files of decisions. A change keeps the comments that a person wrote."""
+"""Changes the files of decisions, keeping the comments that a person wrote."""
 
 import re
-import tomllib
 import uuid
 from collections.abc import Mapping
-from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-import msgspec
 import tomlkit
 from tomlkit.items import Table
 
-from grader.errors import UsageError
+from grader.course.typed_toml import bytes_if_there, parse_toml
 from grader.storage import write_atomically
 
-Schema = TypeVar("Schema")
 Keys = tuple[str | int, ...]  # the path from the top of a file to one of its tables
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
-
-
-def read(path: Path, schema: type[Schema]) -> Schema:
-    """A missing file is an empty one. The result is shared, and must not be changed."""
-    return _checked(path, _bytes_of(path), schema)
 
 
 def change(path: Path, schema: Any, changes: Mapping[Keys, Mapping[str, Any] | None]) -> None:
@@ -75,30 +66,9 @@ def _plain(value: Any) -> Any:
 
 
 def _write(path: Path, schema: Any, text: str) -> None:
-    _checked(path, text.encode(), schema)
+    parse_toml(path, text.encode(), schema)  # never write what could not be read back
     write_atomically(path, text.encode())
 
 
-def _bytes_of(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except FileNotFoundError:
-        return b""
-
-
 def _text_of(path: Path) -> str:
-    return _bytes_of(path).decode("utf-8-sig").replace("\r\n", "\n")
-
-
-def _checked(path: Path, data: bytes, schema: Any) -> Any:
-    try:
-        return _parsed(data, schema)
-    except UnicodeDecodeError:
-        raise UsageError(f"{path} is not in UTF-8. Save it in that encoding.") from None
-    except ValueError as error:
-        raise UsageError(f"{path}: {error}") from None
-
-
-@lru_cache(maxsize=20_000)
-def _parsed(data: bytes, schema: Any) -> Any:
-    return msgspec.convert(tomllib.loads(data.decode("utf-8-sig")), schema)
+    return bytes_if_there(path).decode("utf-8-sig").replace("\r\n", "\n")

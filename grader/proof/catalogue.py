@@ -1,19 +1,21 @@
 """The catalogue of wrong answers and unusual right ones, each written as a change to a solution."""
 
 import ast
-import tomllib
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from textwrap import dedent
 
 import msgspec
 
+from grader.course.assignment import Assignment
 from grader.course.course import Course, Module
 from grader.course.outline import Exercise
+from grader.course.typed_toml import read_toml
 from grader.errors import UsageError
 from grader.judging.marking import reference_submission
 from grader.release.markers import Region, fill
+from grader.release.stubs import stub_of
 from grader.submission.source import Source, Submission
 
 
@@ -22,7 +24,7 @@ class Entry(msgspec.Struct, forbid_unknown_fields=True):
     diagnosis: str | list[str] = []  # the names of the causes that a wrong answer must get
     body: str | dict[str, str] = {}  # new code for the marked region, or for each named method's
     edit: dict[str, str] = {}  # then each of these texts is replaced, outside the docstrings
-    before: str = ""  # goes above the definition
+    before: str = ""  # code to put above the definition
     says: str = ""  # the text of a diagnosis that has no symptom, and is known by its outputs
 
     @property
@@ -64,6 +66,7 @@ class Answer:
     def put_in(self, module_text: str) -> str:
         lines = fill(module_text, self._body_for).split("\n")
         node = _definition(self.exercise, "\n".join(lines))
+        # Docstrings are blanked, so that an edit cannot match a formula in one.
         for inner in ast.walk(node):
             if isinstance(inner, ast.FunctionDef | ast.ClassDef) and ast.get_docstring(inner):
                 docstring = inner.body[0]
@@ -86,6 +89,18 @@ class Answer:
         return None if region.function in (None, "__init__") else body
 
 
+def stub_submission(assignment: Assignment) -> Submission:
+    """What a student who has written nothing hands in."""
+    stubs = {each.name: Source(each.stub.name, stub_of(each)) for each in assignment.modules}
+    return Submission.of(assignment.course, stubs)
+
+
+def all_scored(assignment: Assignment, exercises: Iterable[Exercise]) -> Assignment:
+    """With these exercises, each worth some points, so that any mistake shows as lost marks."""
+    scored = tuple(replace(each, points=each.points or 1) for each in exercises)
+    return replace(assignment, exercises=scored)
+
+
 def answers_to(course: Course, exercise: Exercise) -> list[Answer]:
     entries = _read(course.module(exercise.module)).get(exercise.name, _Entries())
     wrong = [Answer(course, exercise, entry, is_right=False) for entry in entries.wrong]
@@ -93,7 +108,7 @@ def answers_to(course: Course, exercise: Exercise) -> list[Answer]:
 
 
 def texts_in(module: Module, exercise: Exercise) -> dict[str, str]:
-    """By the diagnosis's name. An exercise may use another's text, or give its own."""
+    """The `says` texts by diagnosis. The exercise's own outrank those of others in its module."""
     tables = _read(module)
     ordered = [*tables.values(), tables.get(exercise.name, _Entries())]
     entries = (entry for each in ordered for entry in reversed(each.wrong))
@@ -113,9 +128,9 @@ def empty_answers_to(course: Course, exercise: Exercise) -> Iterator[Answer]:
         yield Answer(
             course, exercise, Entry(f"returns {constant}", body=f"return {constant}"), False
         )
-    for place in range(max(map(len, arguments.values()), default=0)):
-        body = {name: f"return {each[place % len(each)]}" for name, each in arguments.items()}
-        yield Answer(course, exercise, Entry(f"returns argument {place + 1}", body=body), False)
+    for position in range(max(map(len, arguments.values()), default=0)):
+        body = {name: f"return {each[position % len(each)]}" for name, each in arguments.items()}
+        yield Answer(course, exercise, Entry(f"returns argument {position + 1}", body=body), False)
 
 
 @lru_cache(maxsize=16)  # all edits start from the same text
@@ -128,11 +143,7 @@ def _definition(exercise: Exercise, module_text: str) -> ast.FunctionDef | ast.C
 
 def _read(module: Module) -> dict[str, _Entries]:
     path = module.mistakes
-    try:
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
-        entries = msgspec.convert(table, dict[str, _Entries])
-    except ValueError as error:
-        raise UsageError(f"{path}: {error}") from None
+    entries = read_toml(path, dict[str, _Entries])
     for name in entries.keys() - {each.name for each in module.exercises}:
         raise UsageError(f"{path}: there is no exercise {name!r}.")
     return entries

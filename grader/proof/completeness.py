@@ -4,7 +4,6 @@ import ast
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -17,8 +16,8 @@ from grader.course.packages import requirements_for
 from grader.errors import UsageError
 from grader.judging.marking import open_marker, reference_submission
 from grader.lab.finding import declared_experiments
+from grader.proof.catalogue import all_scored, stub_submission
 from grader.release.stubs import stub_of
-from grader.submission.source import Source, Submission
 from grader.views.message import account
 
 _ENGINE = "grader"
@@ -34,7 +33,7 @@ def require_releasable(assignment: Assignment) -> None:
     gaps = [partial(_teaching_gaps, each) for each in assignment.modules]
     gaps += [partial(_imports_not_in_kit, assignment, each) for each in assignment.modules]
     experiments = partial(_experiment_faults, assignment.course)
-    _refuse([*_faults(assignment), *_found_by([*gaps, experiments])])
+    _refuse([*_faults(assignment), *_run_all([*gaps, experiments])])
     _refuse(_wrong_marks(assignment))
 
 
@@ -44,8 +43,8 @@ def _refuse(problems: Iterable[str]) -> None:
         raise UsageError("\n".join(["The course is not ready. Mend this first:", *lines]))
 
 
-def _found_by(searches: Iterable[Callable[[], Iterable[str]]]) -> Iterator[str]:
-    """A search that cannot go on hides nothing that the others find."""
+def _run_all(searches: Iterable[Callable[[], Iterable[str]]]) -> Iterator[str]:
+    """A search that raises counts as one problem, and the others still run."""
     for search in searches:
         try:
             yield from search()
@@ -57,15 +56,13 @@ def _faults(assignment: Assignment) -> Iterator[str]:
     course = assignment.course
     requirements_for(course.imports)
     yield from _overlooked_files(course)
-    yield from _clashes(course)
+    yield from _name_clashes(course)
     for module in assignment.modules:
-        yield from _found_by(
-            [partial(_stub_faults, module), partial(_check_faults, course, module)]
-        )
+        yield from _run_all([partial(_stub_faults, module), partial(_check_faults, course, module)])
 
 
 def _overlooked_files(course: Course) -> Iterator[str]:
-    """What was meant to be a module, and would be left out without a word."""
+    """Files that were meant to make a module, but would be silently ignored."""
     own = {each.name for each in course.modules if each.folder == course.folder}
     for path in sorted((course.folder / EXERCISES).glob("test_*.py")):
         name = path.stem.removeprefix("test_")
@@ -77,7 +74,7 @@ def _overlooked_files(course: Course) -> Iterator[str]:
             yield f"{path} has no checks: declare its exercises in exercises/test_{path.name}."
 
 
-def _clashes(course: Course) -> Iterator[str]:
+def _name_clashes(course: Course) -> Iterator[str]:
     """Answers are recognised by their names, whatever file they are handed in in."""
     first: dict[str, str] = {}
     for each in course.exercises:
@@ -96,7 +93,7 @@ def _stub_faults(module: Module) -> Iterator[str]:
 
 
 def _imports(tree: ast.AST) -> Iterator[tuple[int, str]]:
-    """The line of each, and the first name in it. A module of the course has a dot before it."""
+    """Each import's line and top-level name. A module of the course starts with a dot."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Import | ast.ImportFrom):
             for alias in node.names:
@@ -112,7 +109,7 @@ def _imports_not_in_kit(assignment: Assignment, module: Module) -> Iterator[str]
     try:
         stub = ast.parse(stub_of(module))
     except SyntaxError:
-        return  # which is reported by itself
+        return  # `_stub_faults` reports this
     modules = [dot + each.name for each in assignment.modules for dot in ("", ".")]
     present = {*assignment.course.provided, *modules, EXERCISES, _ENGINE}
     for _, name in _imports(stub):
@@ -125,7 +122,7 @@ def _imports_not_in_kit(assignment: Assignment, module: Module) -> Iterator[str]
 
 
 def _late_imports(trials: Path) -> Iterator[str]:
-    """A worker hides the engine once it has loaded the trials."""
+    """Imports of the engine inside a function. They fail, as a worker hides it after loading."""
     tree = ast.parse(trials.read_bytes() if trials.is_file() else b"")
     for function in (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)):
         for line, name in _imports(function):
@@ -151,7 +148,7 @@ def _teaching_gaps(module: Module) -> Iterator[str]:
 
 
 def _experiment_faults(course: Course) -> Iterator[str]:
-    """The bundled course's experiments just drop out with the modules that are not taken."""
+    """Only the course's own count. A bundled one is simply left out if it lacks a module."""
     ids = {each.id for each in course.exercises}
     for each in declared_experiments(course):
         if Path(each.draw.__code__.co_filename).is_relative_to(course.folder / EXERCISES):
@@ -161,9 +158,7 @@ def _experiment_faults(course: Course) -> Iterator[str]:
 
 def _wrong_marks(assignment: Assignment) -> Iterator[str]:
     course = assignment.course
-    scored = tuple(replace(each, points=each.points or 1) for each in assignment.available)
-    stubs = {each.name: Source(each.stub.name, stub_of(each)) for each in assignment.modules}
-    with open_marker(replace(assignment, exercises=scored), seed=0) as marker:
+    with open_marker(all_scored(assignment, assignment.available), seed=0) as marker:
         reference = marker.mark(reference_submission(course), "")
         if reference.first_to_mend:
             yield from reference.flags  # they have the exception, if a check itself raised one
@@ -171,6 +166,6 @@ def _wrong_marks(assignment: Assignment) -> Iterator[str]:
             if result.status != "passed":
                 lines = account(result)[:-1]
                 yield "\n".join([f"The solution of {result.id} does not pass:", *lines])
-        for result in marker.mark(Submission.of(course, stubs), "").exercises:
+        for result in marker.mark(stub_submission(assignment), "").exercises:
             if result.score:
                 yield f"The stub of {result.id} earns points. Put the markers around all its work."

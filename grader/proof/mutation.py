@@ -1,7 +1,6 @@
 """Mutates the solutions with Cosmic Ray, to find the holes that the catalogue did not foresee."""
 
 import sys
-import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import ndiff
@@ -12,6 +11,7 @@ from grader.course.assignment import Assignment
 from grader.course.course import SOLUTIONS, Course
 from grader.course.laws import checks_of
 from grader.course.outline import Exercise
+from grader.course.typed_toml import read_toml
 from grader.errors import UsageError
 from grader.judging.marking import Marker, reference_submission
 from grader.judging.pool import Setup, run_jobs
@@ -20,6 +20,7 @@ from grader.proof.completeness import require_usable
 from grader.release.markers import regions
 
 EQUIVALENTS = "equivalent-mutants.toml"
+_Equivalents = dict[str, dict[str, str]]  # by exercise and changed line, why it is no mistake
 
 
 @dataclass(frozen=True)
@@ -27,19 +28,18 @@ class Findings:
     killed: int
     equivalent: int
     problems: list[str]
-    left_out: int = 0  # the exercises whose answers are tests
+    left_out: int = 0  # how many exercises were not mutated, as their answers are tests
 
 
 def mutate(assignment: Assignment, seed: int = 0, jobs: int | None = None) -> Findings:
     """Every mutant must lose marks, or be listed with the reason why it is no mistake."""
     require_usable(assignment)
-    course, table = assignment.course, dict[str, Any]()
-    for path in (folder / SOLUTIONS / EQUIVALENTS for folder in reversed(course.folders)):
-        try:
-            table |= tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
-        except ValueError as error:
-            raise UsageError(f"{path}: {error}") from None
-    excused = {(each.id, line) for each in assignment.exercises for line in table.get(each.id, ())}
+    course, equivalents = assignment.course, {}
+    for folder in reversed(course.folders):
+        equivalents |= read_toml(folder / SOLUTIONS / EQUIVALENTS, _Equivalents)
+    excused = {
+        (each.id, line) for each in assignment.exercises for line in equivalents.get(each.id, ())
+    }
     # A test with another seed, size or tolerance is as right as before, so it is not mutated.
     tests = [e for e in assignment.exercises if any(c.cases.of_tests for c in checks_of(course, e))]
     others = (each for each in assignment.exercises if each not in tests)
@@ -58,7 +58,7 @@ def mutate(assignment: Assignment, seed: int = 0, jobs: int | None = None) -> Fi
 
 
 def mutants_of(course: Course, exercise: Exercise) -> Iterator[Answer]:
-    """Each is named after its changed line."""
+    """Each mutant is named after its changed line."""
     source = reference_submission(course).modules[exercise.module].text
     for region in regions(source):
         for code in _mutations(region.code) if region.definition == exercise.name else ():
@@ -76,8 +76,8 @@ def _mutations(code: str) -> Iterator[str]:
 
     nodes = list(ast_nodes(get_ast(code)))
     for operator in operators:
-        places = sum(1 for node in nodes for _ in operator.mutation_positions(node))
-        yield from (mutate_code(code, operator, place) for place in range(places))
+        count = sum(1 for node in nodes for _ in operator.mutation_positions(node))
+        yield from (mutate_code(code, operator, occurrence) for occurrence in range(count))
 
 
 @cache

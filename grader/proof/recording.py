@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import redirect_stdout, suppress
 from functools import partial
-from itertools import combinations
+from itertools import combinations, islice
 from pathlib import Path
 from typing import Any
 
@@ -30,11 +30,13 @@ from grader.processes import process_pool, usable_cores
 from grader.proof.catalogue import Answer, Entry, answers_to, texts_in
 from grader.storage import cache_folder, write_atomically
 
-MAX_COMBINATIONS = 300  # per exercise
+_MAX_COMBINATIONS = 300  # per exercise
+_MISTAKES_IN_TRIPLES = 12  # only the commonest
+_COST_OF_A_MISTAKE = 8  # a further one makes a combination as rare as this many places in the list
 _CASES_PER_COMBINATION = 8  # of each run of a trial
 _MAX_SECONDS_PER_CASE = 0.003  # longer ones are statistical, and each answer draws differently
 
-_Run = tuple[Group, list[bytes], list[Case]]
+_Run = tuple[Group, list[bytes], list[Case]]  # a trial's checks, and its cases, encoded and not
 
 
 def record_mistakes(assignment: Assignment) -> None:
@@ -84,35 +86,32 @@ def _current_tables(course: Course, modules: Sequence[Module]) -> dict[Module, T
     return found
 
 
-def combined(answers: Sequence[Answer], most: int = MAX_COMBINATIONS) -> Iterator[Answer]:
-    """Two or three of these mistakes at once. The catalogue lists the commonest first."""
-    return (answer for answer, _ in _combinations(answers, most))
+def _combinations(answers: Sequence[Answer]) -> Iterator[tuple[Answer, list[Entry]]]:
+    """Answers with two or three of these mistakes, each with the entries that it is made from.
 
-
-def _combinations(answers: Sequence[Answer], most: int) -> Iterator[tuple[Answer, list[Entry]]]:
+    The catalogue lists the commonest mistakes first, so early entries are preferred, and pairs.
+    """
     edits = [each for each in answers if each.entry.edit and not each.entry.body]
-    groups = [*combinations(range(len(edits)), 2), *combinations(range(min(len(edits), 12)), 3)]
-    count = 0
-    for group in sorted(groups, key=lambda group: sum(group) + 8 * len(group)):
+    groups = [
+        *combinations(range(len(edits)), 2),
+        *combinations(range(min(len(edits), _MISTAKES_IN_TRIPLES)), 3),
+    ]
+    for group in sorted(groups, key=lambda group: sum(group) + _COST_OF_A_MISTAKE * len(group)):
         entries = [edits[place].entry for place in group]
         names = [name for entry in entries for name in entry.diagnoses]
         edit = {old: new for entry in entries for old, new in entry.edit.items()}
         if len(set(names)) == len(names) and len(edit) == sum(len(e.edit) for e in entries):
-            title, before = (
-                " + ".join(e.name for e in entries),
-                "\n".join(e.before for e in entries),
-            )
+            title = " + ".join(each.name for each in entries)
+            before = "\n".join(each.before for each in entries)
             entry = Entry(title, names, edit=edit, before=before)
             answer = Answer(edits[0].course, edits[0].exercise, entry, is_right=False)
             with suppress(UsageError, SyntaxError):  # one edit has undone what another needs
                 compile(answer.module_text, "", "exec")
                 yield answer, entries
-                if (count := count + 1) == most:
-                    return
 
 
 def stamp_of(course: Course, module: Module) -> str:
-    """Changes with all that a table is made from."""
+    """A digest of everything that the module's tables are made from."""
     symptoms = [*module.support.glob("symptoms.py"), *sorted(module.support.glob("symptoms/*.py"))]
     sources = bank.digest([module.solution, module.mistakes, *symptoms])
     cases = msgspec.msgpack.encode(bank.parts(course, [module.name], bank.KIT))
@@ -131,21 +130,23 @@ def _table(course: Course, exercise: Exercise) -> Table | None:
     reference = Answer(course, exercise, Entry("the reference"), is_right=True)
     runs = _quick_runs(reference)
     keys = [lookalikes.key_of(each) for each in _attempts(reference, runs)]
-    places = {key: place for place, key in enumerate(dict.fromkeys(keys))}
-    short = [[(g, given[:_CASES_PER_COMBINATION], cases)] for g, given, cases in runs]
-    columns = [[places[lookalikes.key_of(a)] for a in _attempts(reference, run)] for run in short]
+    column_of = {key: place for place, key in enumerate(dict.fromkeys(keys))}
+    short_runs = [[(g, given[:_CASES_PER_COMBINATION], cases)] for g, given, cases in runs]
+    columns = [
+        [column_of[lookalikes.key_of(a)] for a in _attempts(reference, run)] for run in short_runs
+    ]
 
     def row_of(answer: Answer) -> np.ndarray:
-        row = np.zeros(len(places), CELL)
-        row[[places[key] for key in keys]] = _cells(answer, runs)
+        row = np.zeros(len(column_of), CELL)
+        row[[column_of[key] for key in keys]] = _cells(answer, runs)
         return row
 
-    def row_of_several(answer: Answer, parts: list[np.ndarray]) -> np.ndarray:
-        """Only the runs in which two of its mistakes show are made. The others are known."""
-        row = np.zeros(len(places), CELL)
+    def row_of_combination(answer: Answer, parts: list[np.ndarray]) -> np.ndarray:
+        """A trial is run only if two of the mistakes show in it. Otherwise one's row is copied."""
+        row = np.zeros(len(column_of), CELL)
         to_run: list[_Run] = []
         at: list[int] = []
-        for run, own in zip(short, columns, strict=True):
+        for run, own in zip(short_runs, columns, strict=True):
             showing = [part for part in parts if (part["kind"][own] != PASSED).any()]
             if len(showing) > 1:
                 to_run, at = to_run + run, at + own
@@ -159,18 +160,19 @@ def _table(course: Course, exercise: Exercise) -> Table | None:
     singles = [(answer, row) for answer, row in singles if (row["kind"] == VALUE).any()]
     by_name = {answer.entry.name: row for answer, row in singles}
     rows = singles + [
-        (answer, row_of_several(answer, [by_name[part.name] for part in parts]))
-        for answer, parts in _combinations([answer for answer, _ in singles], MAX_COMBINATIONS)
+        (answer, row_of_combination(answer, [by_name[part.name] for part in parts]))
+        for answer, parts in islice(_combinations([it for it, _ in singles]), _MAX_COMBINATIONS)
     ]
     if not rows:
         return None
     names = [answer.entry.diagnoses for answer, _ in rows]
     cells = zlib.compress(np.array([row for _, row in rows]).tobytes(), 9)
     used = {name: texts[name] for each in names for name in each}
-    return Table(used, names, list(places), cells, sorted(used.keys() - own_texts.keys()))
+    return Table(used, names, list(column_of), cells, sorted(used.keys() - own_texts.keys()))
 
 
 def _quick_runs(reference: Answer) -> list[_Run]:
+    """For each trial, the cases that are worth recording: the quick ones, not the statistical."""
     cases, runs = bank.Bank(reference.course), []
     for group in Group.all_of(checks_of(reference.course, reference.exercise)):
         if group.checks[0].cases.statistical:

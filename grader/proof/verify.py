@@ -11,12 +11,12 @@ from grader.course.outline import Exercise
 from grader.judging.marking import Marker, open_marker, reference_submission
 from grader.judging.pool import Setup, run_jobs
 from grader.proof.calls import broken_calls
-from grader.proof.catalogue import Answer, answers_to, empty_answers_to
+from grader.proof.catalogue import Answer, all_scored, answers_to, empty_answers_to, stub_submission
 from grader.proof.completeness import require_usable
 from grader.proof.recording import record_mistakes
 from grader.record import ExerciseResult
-from grader.release.stubs import stale_stubs, stub_of
-from grader.submission.source import Source, Submission
+from grader.release.stubs import stale_stubs
+from grader.submission.source import Submission
 from grader.views.message import account
 
 
@@ -37,8 +37,8 @@ class Row:
 
 
 @dataclass(frozen=True)
-class _Whole:
-    """A whole submission, which must pass everything or earn nothing."""
+class _WholeSubmission:
+    """It must pass everything if it is right, and otherwise earn nothing."""
 
     title: str
     submission: Submission
@@ -46,8 +46,13 @@ class _Whole:
 
 
 @dataclass(frozen=True)
-class _Empty:
+class _EmptyAnswer:
+    """An answer that only returns a constant or an argument, which must earn nothing."""
+
     answer: Answer
+
+
+_Job = _WholeSubmission | _EmptyAnswer | Answer
 
 
 def verify(
@@ -58,30 +63,28 @@ def verify(
     rows = {
         each.id: Row(each, checks=len(checks_of(course, each))) for each in assignment.exercises
     }
-    # An exercise that counts for nothing must still show a loss of marks.
-    scored = tuple(replace(each, points=each.points or 1) for each in assignment.exercises)
-    setup = Setup(replace(assignment, exercises=scored), seed, remember=True)
+    setup = Setup(all_scored(assignment, assignment.exercises), seed, remember=True)
     if broken := _reference_faults(setup.assignment, seed, rows):
         return broken  # every other answer is made from it, and would fail with it
     record_mistakes(assignment)
     for job, results in run_jobs(_mark, _jobs(setup.assignment, own), setup, jobs):
-        if isinstance(job, _Whole):
+        if isinstance(job, _WholeSubmission):
             for result in results:
                 is_optional = rows[result.id].exercise.module in course.optional
                 if not (is_optional and result.status == "not_started"):
                     rows[result.id].problems += _whole_problems(job, result)
-        elif isinstance(job, _Empty):
+        elif isinstance(job, _EmptyAnswer):
             if results[0].score:
                 problem = f"{job.answer.title} earns points. Mark a check `side`, or sharpen it."
                 rows[results[0].id].problems.append(problem)
         else:
-            _enter(rows[job.exercise.id], job, results)
+            _tally(rows[job.exercise.id], job, results)
     bank = Bank(course)
     for row in rows.values():
         row.problems += broken_calls(bank, row.exercise)
-        row.problems += _idle_checks(course, row)
+        row.problems += _checks_never_failed(course, row)
     for path in stale_stubs(course, assignment.modules):
-        for row in [row for row in rows.values() if row.exercise.module == path.stem][:1]:
+        if row := next((it for it in rows.values() if it.exercise.module == path.stem), None):
             row.problems.append(f"exercises/{path.name} is not the current stub: run sgdkit stubs.")
     return list(rows.values())
 
@@ -94,48 +97,47 @@ def _reference_faults(assignment: Assignment, seed: int, rows: dict[str, Row]) -
         if result.status != "passed":
             # The flags have the exception, if a check itself raised one.
             flags = [f"  {each}" for each in record.flags if each.startswith(f"{result.id}:")]
-            problem = "\n".join([_with_account("The reference does not pass:", result), *flags])
+            problem = "\n".join([_with_details("The reference does not pass:", result), *flags])
             broken.append(replace(rows[result.id], problems=[problem], reference_fails=True))
     return broken
 
 
-def _jobs(assignment: Assignment, own: Submission | None) -> Iterator[_Whole | _Empty | Answer]:
+def _jobs(assignment: Assignment, own: Submission | None) -> Iterator[_Job]:
     course = assignment.course
-    stubs = {each.name: Source(each.stub.name, stub_of(each)) for each in assignment.modules}
-    yield _Whole("The stub", Submission.of(course, stubs), is_right=False)
+    yield _WholeSubmission("The stub", stub_submission(assignment), is_right=False)
     if own:
-        yield _Whole("Your solution", own, is_right=True)
+        yield _WholeSubmission("Your solution", own, is_right=True)
     for exercise in assignment.exercises:
         yield from answers_to(course, exercise)
-        yield from map(_Empty, empty_answers_to(course, exercise))
+        yield from map(_EmptyAnswer, empty_answers_to(course, exercise))
 
 
-def _mark(marker: Marker, job: _Whole | _Empty | Answer) -> list[ExerciseResult]:
-    if isinstance(job, _Whole):
+def _mark(marker: Marker, job: _Job) -> list[ExerciseResult]:
+    if isinstance(job, _WholeSubmission):
         return marker.mark(job.submission, "").exercises
-    if isinstance(job, _Empty):
+    if isinstance(job, _EmptyAnswer):
         return marker.mark(job.answer.submission(), "", (job.answer.exercise,)).exercises
     return marker.mark(job.submission(), "").exercises
 
 
-def _whole_problems(job: _Whole, result: ExerciseResult) -> list[str]:
+def _whole_problems(job: _WholeSubmission, result: ExerciseResult) -> list[str]:
     if job.is_right and result.status != "passed":
-        return [_with_account(f"{job.title} does not pass:", result)]
+        return [_with_details(f"{job.title} does not pass:", result)]
     if not job.is_right and result.status != "not_started":
-        return [_with_account(f"{job.title} should be 'not started':", result)]
+        return [_with_details(f"{job.title} should be 'not started':", result)]
     return []
 
 
-def _enter(row: Row, answer: Answer, results: list[ExerciseResult]) -> None:
+def _tally(row: Row, answer: Answer, results: list[ExerciseResult]) -> None:
     [own] = [result for result in results if result.id == answer.exercise.id]
     for other in results:
         if other is not own and other.status != "passed":
-            row.problems.append(_with_account(f"{answer.title} costs another exercise:", other))
+            row.problems.append(_with_details(f"{answer.title} costs another exercise:", other))
     if answer.is_right:
         row.right += 1
         row.accepted += own.status == "passed"
         if own.status != "passed":
-            row.problems.append(_with_account(f"{answer.title} is right, but is refused:", own))
+            row.problems.append(_with_details(f"{answer.title} is right, but is refused:", own))
         return
     row.wrong += 1
     row.caught += own.score < own.max_score
@@ -146,10 +148,10 @@ def _enter(row: Row, answer: Answer, results: list[ExerciseResult]) -> None:
     elif sorted(given := [cause.name for cause in own.causes]) != sorted(answer.entry.diagnoses):
         declared, found = (" and ".join(each) or "none" for each in (answer.entry.diagnoses, given))
         problem = f"{answer.title} should get the diagnosis {declared}, not {found}:"
-        row.problems.append(_with_account(problem, own))
+        row.problems.append(_with_details(problem, own))
 
 
-def _idle_checks(course: Course, row: Row) -> list[str]:
+def _checks_never_failed(course: Course, row: Row) -> list[str]:
     if not row.wrong:
         return []  # a new exercise: the stub and the empty answers have shown that it can fail
     return [
@@ -159,5 +161,5 @@ def _idle_checks(course: Course, row: Row) -> list[str]:
     ]
 
 
-def _with_account(problem: str, result: ExerciseResult) -> str:
+def _with_details(problem: str, result: ExerciseResult) -> str:
     return "\n".join([problem, *(f"  {line}" for line in account(result)[:-1] or account(result))])

@@ -32,5 +32,5 @@ def test_a_check_names_only_the_mistakes_that_it_needs():
 
 def test_a_single_mistake_with_a_symptom_is_left_to_it():
     alone = lookalikes(attempts(one=2, two=5))
-    assert alone.whole() is None
+    assert alone.for_all_checks() is None
     assert alone.for_check("one").names == ["a"]

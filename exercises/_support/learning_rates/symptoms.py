@@ -1,13 +1,13 @@
 """The mistakes in learning_rates.py that no recorded output can tell.
 
-They are side effects, crashes, and families that share a law and not a value.
+They are side effects, crashes, and families that share a pattern and not a value.
 """
 
 from typing import Any
 
 import numpy as np
 
-from grader.course.checks import Attempt, Attempts, Law, every, kind, pattern, raised, symptom
+from grader.course.checks import Attempt, Attempts, Predicate, every, kind, pattern, raised, symptom
 
 DECAYS = ("StepDecay", "InverseTimeDecay")
 ADAPTIVE = ("AdaGrad", "RMSProp", "Adam")
@@ -204,12 +204,12 @@ def extra_axis(failure: Attempt) -> bool:
 
 
 @kind(*ADAPTIVE, local=True)
-def as_eps_grows(law: Law, failures: Attempts, passes: Attempts) -> bool:
-    """The law gets a row for each eps, of the steps where g is not 0, and those where it is."""
+def as_eps_grows(predicate: Predicate, failures: Attempts, passes: Attempts) -> bool:
+    """The predicate gets a row for each eps: the steps where g is not 0, and those where it is."""
 
     def fits(each: Attempt) -> bool:
         steps = each.seen.steps.reshape(len(each.case.eps_values), -1)
-        return bool(np.isfinite(steps[:, :-1]).all() and law(steps[:, :-1], steps[:, -1]))
+        return bool(np.isfinite(steps[:, :-1]).all() and predicate(steps[:, :-1], steps[:, -1]))
 
     return every(failures, fits)
 
@@ -267,10 +267,14 @@ def digits_lost(failures: Attempts, passes: Attempts) -> Attempt | bool:
 
 
 @kind()
-def only_where(law: Law, failures: Attempts, passes: Attempts) -> bool:
-    """Nothing fails but values, in just those cases that the law picks out."""
+def only_where(predicate: Predicate, failures: Attempts, passes: Attempts) -> bool:
+    """Nothing fails but values, in just those cases that the predicate picks out."""
     in_values = all(each.what == "list of steps" for each in failures)
-    return in_values and all(map(law, failures)) and any(_wrong_entries(f).any() for f in failures)
+    return (
+        in_values
+        and all(map(predicate, failures))
+        and any(_wrong_entries(f).any() for f in failures)
+    )
 
 
 @only_where("It is wrong only for very large gradients. Do not clip the gradient or the step.")

@@ -11,7 +11,7 @@ import numpy as np
 from grader.course.checks import (
     Attempt,
     Attempts,
-    Law,
+    Predicate,
     about,
     every,
     has_integers,
@@ -29,12 +29,12 @@ GD, SGD = "gradient_descent", "sgd"
 
 
 def _on(*words: str) -> Kind:
-    """For the checks with one of these words in their names. The law's None is "cannot tell"."""
+    """For checks with one of these words in their names. A predicate's None is "cannot tell"."""
 
-    def judge(law: Law, failures: Attempts, passes: Attempts) -> Attempt | None:
+    def judge(predicate: Predicate, failures: Attempts, passes: Attempts) -> Attempt | None:
         if not every(failures, lambda each: each.seen and any(w in each.check for w in words)):
             return None
-        telling = [(each, fit) for each in failures if (fit := law(each)) is not None]
+        telling = [(each, fit) for each in failures if (fit := predicate(each)) is not None]
         return telling[0][0] if telling and all(fit for _, fit in telling) else None
 
     return kind(local=True)(judge)

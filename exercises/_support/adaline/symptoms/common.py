@@ -1,6 +1,6 @@
 """What several files of this package build on."""
 
-from grader.course.checks import Attempt, Attempts, Law, of_checks, raised
+from grader.course.checks import Attempt, Attempts, Predicate, of_checks, raised
 from grader.course.symptoms import Kind
 
 SHUFFLERS = SGD, MINI = "AdalineSGD", "AdalineMiniBatch"
@@ -8,11 +8,11 @@ TRAINERS = ("AdalineGD", *SHUFFLERS)
 
 
 def in_check(*words: str, exercises: tuple[str, ...] = TRAINERS) -> Kind:
-    """The law sees the failures and passes of these checks, and claims nothing about others."""
+    """The predicate sees the failures and passes of these checks, and says nothing of others."""
 
-    def judge(law: Law, failures: Attempts, passes: Attempts) -> bool | Attempt:
+    def judge(predicate: Predicate, failures: Attempts, passes: Attempts) -> bool | Attempt:
         own = of_checks(failures, *words)
-        return len(own) == len(failures) and law(own, of_checks(passes, *words))
+        return len(own) == len(failures) and predicate(own, of_checks(passes, *words))
 
     return Kind(judge, exercises, local=True)
 

@@ -8,7 +8,7 @@ import numpy as np
 from grader.course.checks import (
     Attempt,
     Attempts,
-    Law,
+    Predicate,
     every,
     kind,
     of_checks,
@@ -26,11 +26,11 @@ from .common import SHUFFLERS
 
 
 @kind(*SHUFFLERS, local=True)
-def _shuffling(law: Law, failures: Attempts, passes: Attempts) -> bool:
-    """The law gets the failures of shuffled fits, and all attempts, or else those of one check."""
+def _shuffling(predicate: Predicate, failures: Attempts, passes: Attempts) -> bool:
+    """The predicate gets the failed shuffled fits, and all attempts or those of one check."""
     shuffled = of_checks(failures, "shuffle", "random", "are_fair")
     is_all = len(shuffled) + len(of_checks(failures, "afresh")) == len(failures)
-    return bool(shuffled) and is_all and law(shuffled, failures + passes)
+    return bool(shuffled) and is_all and predicate(shuffled, failures + passes)
 
 
 def _kept_order(attempts: Attempts, m: int) -> int | None:

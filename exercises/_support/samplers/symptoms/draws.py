@@ -4,7 +4,7 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from grader.course.checks import Attempt, Attempts, Law, every, kind
+from grader.course.checks import Attempt, Attempts, Predicate, every, kind
 
 from ..epochs import batches_of, has_sizes, read_points
 from .common import INDEPENDENT, RANDOM, shown
@@ -15,24 +15,26 @@ _SHUFFLED = "shuffled_epoch"
 
 
 @kind(*RANDOM, local=True)
-def _in_long_runs(law: Law, failures: Attempts, passes: Attempts) -> Attempt | bool:
-    """The law holds of each long run of the main check of fairness, with a failure among them."""
+def _in_long_runs(predicate: Predicate, failures: Attempts, passes: Attempts) -> Attempt | bool:
+    """The predicate holds for each long run of the main fairness check, and one run failed."""
     if not all(each.check.startswith(_FAIRNESS) for each in failures):
         return False
     own = [each for each in failures + passes if each.check == failures[0].check]
     runs = [each for each in own if each.case.epochs >= 80]
     several = [each for each in runs if each.failed and each.case.batch_size > 1]
-    return every(runs, law) and next(each for each in several + runs if each.failed)
+    return every(runs, predicate) and next(each for each in several + runs if each.failed)
 
 
 @kind(*RANDOM, local=True)
-def _habit(law: Law, failures: Attempts, passes: Attempts) -> Attempt | bool:
+def _habit(predicate: Predicate, failures: Attempts, passes: Attempts) -> Attempt | bool:
     """Every epoch shows it, in a long run with several batches of several points too."""
 
     def shows(run: Attempt) -> bool:
         epochs = batches_of(run.seen, 40)
         is_telling = run.case.m < 10 or all(len(each) > 1 < len(each[0]) for each in epochs)
-        return is_telling and all(law(each, run.case.m, run.case.batch_size) for each in epochs)
+        return is_telling and all(
+            predicate(each, run.case.m, run.case.batch_size) for each in epochs
+        )
 
     return _in_long_runs.judge(shows, failures, passes)
 
@@ -179,9 +181,9 @@ def never_stays(epoch: Epoch, m: int, batch_size: int) -> bool:
 
 
 @kind(*RANDOM, local=True)
-def _in_some_failure(law: Law, failures: Attempts, passes: Attempts) -> Attempt | bool:
+def _in_some_failure(predicate: Predicate, failures: Attempts, passes: Attempts) -> Attempt | bool:
     """One failure proves it, where all the failures are of one check."""
-    return len({each.check for each in failures}) == 1 and next(filter(law, failures))
+    return len({each.check for each in failures}) == 1 and next(filter(predicate, failures))
 
 
 def _repeats(failure: Attempt) -> bool:
