@@ -34,7 +34,8 @@ class Findings:
 def mutate(assignment: Assignment, seed: int = 0, jobs: int | None = None) -> Findings:
     """Every mutant must lose marks, or be listed with the reason why it is no mistake."""
     require_usable(assignment)
-    course, equivalents = assignment.course, {}
+    course = assignment.course
+    equivalents: _Equivalents = {}
     for folder in reversed(course.folders):
         equivalents |= read_toml(folder / SOLUTIONS / EQUIVALENTS, _Equivalents)
     excused = {

@@ -84,8 +84,10 @@ def verify(
         row.problems += broken_calls(bank, row.exercise)
         row.problems += _checks_never_failed(course, row)
     for path in stale_stubs(course, assignment.modules):
-        if row := next((it for it in rows.values() if it.exercise.module == path.stem), None):
-            row.problems.append(f"exercises/{path.name} is not the current stub: run sgdkit stubs.")
+        if first := next((it for it in rows.values() if it.exercise.module == path.stem), None):
+            first.problems.append(
+                f"exercises/{path.name} is not the current stub: run sgdkit stubs."
+            )
     return list(rows.values())
 
 
