@@ -1,4 +1,4 @@
-"""The two ways in which a command can fail without the student being at fault."""
+"""The errors that are not a student's fault."""
 
 
 class UsageError(Exception):

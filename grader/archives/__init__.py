@@ -1,1 +1,1 @@
-"""Lists and reads folders, zips and tars that nobody vouches for."""
+"""Lists and reads untrusted folders, zips and tars."""

@@ -1,4 +1,4 @@
-"""Decompresses data that nobody vouches for, a bounded piece at a time."""
+"""Decompresses untrusted data, in chunks of bounded size."""
 
 import struct
 import zlib
@@ -37,7 +37,7 @@ class Budget:
 
 @contextmanager
 def refusing_damage(*others: type[Exception]) -> Iterator[None]:
-    """Trouble with the disk is not the archive's fault, and passes through."""
+    """Turns the errors of a damaged archive into `Refused`. A disk error is raised as it is."""
     errors: tuple[type[Exception], ...] = (OSError, *_DAMAGE, *others)
     try:
         yield
@@ -47,17 +47,17 @@ def refusing_damage(*others: type[Exception]) -> Iterator[None]:
         raise Refused(f"it is damaged ({str(error)[:100]})") from None
 
 
-def pieces_of(stream: IO[bytes], size: int, step: int = MB) -> Iterator[bytes]:
+def read_chunks(stream: IO[bytes], size: int, step: int = MB) -> Iterator[bytes]:
     """The next `size` bytes, or as many as there are."""
-    while size > 0 and (piece := stream.read(min(size, step))):
-        size -= len(piece)
-        yield piece
+    while size > 0 and (chunk := stream.read(min(size, step))):
+        size -= len(chunk)
+        yield chunk
 
 
 def deflate(stream: IO[bytes], size: int) -> Iterator[bytes]:
     inflater = zlib.decompressobj(-zlib.MAX_WBITS)
-    for piece in pieces_of(stream, size, 4096):  # which unpack to 4 MB at most
-        yield inflater.decompress(piece)
+    for chunk in read_chunks(stream, size, 4096):  # which unpack to 4 MB at most
+        yield inflater.decompress(chunk)
 
 
 def deflate64(stream: IO[bytes], size: int) -> Iterator[bytes]:
@@ -68,10 +68,10 @@ def deflate64(stream: IO[bytes], size: int) -> Iterator[bytes]:
     inflater = Inflater()
     # inflate64 1.0 never frees what it is given, so it is given the same buffer again and again.
     buffer = bytearray(256)
-    for piece in pieces_of(stream, size, len(buffer)):  # which unpack to 8 MB at most
-        if len(piece) == len(buffer):
-            buffer[:] = piece
-        yield inflater.inflate(buffer if len(piece) == len(buffer) else piece)
+    for chunk in read_chunks(stream, size, len(buffer)):  # which unpack to 8 MB at most
+        if len(chunk) == len(buffer):
+            buffer[:] = chunk
+        yield inflater.inflate(buffer if len(chunk) == len(buffer) else chunk)
 
 
 def gzip(stream: IO[bytes], size: int) -> Iterator[bytes]:
@@ -84,7 +84,7 @@ def gzip(stream: IO[bytes], size: int) -> Iterator[bytes]:
 def bzip2(stream: IO[bytes], size: int) -> Iterator[bytes]:
     from bz2 import BZ2Decompressor
 
-    return _streams(BZ2Decompressor, pieces_of(stream, size))
+    return _streams(BZ2Decompressor, read_chunks(stream, size))
 
 
 def xz(stream: IO[bytes], size: int, header: bytes = b"") -> Iterator[bytes]:
@@ -94,7 +94,7 @@ def xz(stream: IO[bytes], size: int, header: bytes = b"") -> Iterator[bytes]:
     form = lzma.FORMAT_ALONE if header else lzma.FORMAT_XZ
     with refusing_damage(lzma.LZMAError):
         yield from _streams(
-            lambda: lzma.LZMADecompressor(form, _MAX_LZMA_MEMORY), pieces_of(stream, size), header
+            lambda: lzma.LZMADecompressor(form, _MAX_LZMA_MEMORY), read_chunks(stream, size), header
         )
 
 
@@ -103,15 +103,15 @@ def zip_lzma(stream: IO[bytes], size: int) -> Iterator[bytes]:
     return xz(stream, size - 9, header=stream.read(9)[4:] + b"\xff" * 8)
 
 
-def _streams(new: Callable[[], Any], pieces: Iterator[bytes], data: bytes = b"") -> Iterator[bytes]:
+def _streams(new: Callable[[], Any], chunks: Iterator[bytes], data: bytes = b"") -> Iterator[bytes]:
     """Parallel compressors write several streams, and a tar that writes to a pipe may add zeros."""
     while True:
         decompressor = new()
         while not decompressor.eof:
-            if decompressor.needs_input and not (data := data or next(pieces, b"")):
+            if decompressor.needs_input and not (data := data or next(chunks, b"")):
                 raise EOFError("it is cut short")
             yield decompressor.decompress(data, MB)
             data = b""
-        rest = (piece.lstrip(b"\0") for piece in chain([decompressor.unused_data], pieces))
+        rest = (chunk.lstrip(b"\0") for chunk in chain([decompressor.unused_data], chunks))
         if not (data := next(filter(None, rest), b"")):
             return

@@ -10,16 +10,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 # Platforms and browsers add to a name: hw1.tar-1.gz, hw1.tar (2).gz, hw1.zip.txt.
-_ADDED = r"(?:-[\w-]{1,40}| ?\(\d+\)|[._ ]\d+)?"
+_ADDED_SUFFIX = r"(?:-[\w-]{1,40}| ?\(\d+\)|[._ ]\d+)?"
 _ARCHIVE = re.compile(
-    rf"\.(?:zipx?|7z|rar|t[gx]z|tbz2?|tar(?:{_ADDED}\.(?:gz|bz2|xz|zst|lz|lzma|z))?)"
-    rf"(?:{_ADDED}\.txt)?$",
+    rf"\.(?:zipx?|7z|rar|t[gx]z|tbz2?|tar(?:{_ADDED_SUFFIX}\.(?:gz|bz2|xz|zst|lz|lzma|z))?)"
+    rf"(?:{_ADDED_SUFFIX}\.txt)?$",
     re.IGNORECASE,
 )
-_CLUTTER = {"__macosx", "__pycache__", "site-packages", "node_modules", "venv"}
-_LITTER = {".ds_store", "thumbs.db", "desktop.ini"}
-_ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
-_ENVIRONMENT_PARTS = _ENVIRONMENT_MARKS | {
+_TOOL_FOLDERS = {"__macosx", "__pycache__", "site-packages", "node_modules", "venv"}
+_SYSTEM_FILES = {".ds_store", "thumbs.db", "desktop.ini"}
+_VENV_MARKERS = {"pyvenv.cfg", "conda-meta"}
+_VENV_PARTS = _VENV_MARKERS | {
     "bin",
     "etc",
     "include",
@@ -76,7 +76,7 @@ def is_archive_name(path: str) -> bool:
 
 def is_clutter(folder_name: str) -> bool:
     """Whether tools, and not the student, made this folder."""
-    return folder_name.startswith(".") or folder_name.lower() in _CLUTTER
+    return folder_name.startswith(".") or folder_name.lower() in _TOOL_FOLDERS
 
 
 def name_as_text(name: bytes) -> str:
@@ -112,17 +112,17 @@ def list_folder(root: Path) -> list[Item]:
 
 
 def without_clutter(items: list[Item]) -> list[Item]:
-    """All that is in a tool's folder shrinks to one item, which stands for that folder."""
+    """Each tool's folder, with all that is in it, becomes one item of the kind "clutter"."""
     environments = {
         "".join(item.path.rstrip("/").rpartition("/")[:2])
         for item in items
-        if item.path.rstrip("/").rpartition("/")[2] in _ENVIRONMENT_MARKS
+        if item.path.rstrip("/").rpartition("/")[2] in _VENV_MARKERS
     }
     kept, clutter = [], set()
     for item in items:
         if folder := _clutter_around(item.path, environments):
             clutter.add(folder)
-        elif item.name.lower() not in _LITTER and not item.name.startswith("._"):
+        elif item.name.lower() not in _SYSTEM_FILES and not item.name.startswith("._"):
             kept.append(item)
     return kept + [Item(folder, "clutter") for folder in sorted(clutter)]
 
@@ -157,8 +157,8 @@ def _clutter_around(path: str, environments: set[str]) -> str | None:
         return None
     prefix = ""
     for folder in folders:
-        if is_clutter(folder) or (prefix in environments and folder.lower() in _ENVIRONMENT_PARTS):
+        if is_clutter(folder) or (prefix in environments and folder.lower() in _VENV_PARTS):
             return f"{prefix}{folder}/"
         prefix += f"{folder}/"
-    is_part = prefix in environments and name.lower() in _ENVIRONMENT_PARTS
+    is_part = prefix in environments and name.lower() in _VENV_PARTS
     return f"{path}/" if is_part else None

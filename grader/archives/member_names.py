@@ -14,8 +14,8 @@ _LEADS_OUT = re.compile(r"^/|^[A-Za-z]:/|(?:^|/)\.\.(?:/|$)")
 _JAPANESE = re.compile("[\0-\x7f\u3000-\u30ff\u4e00-\u9fff\uff01-\uff5e]*")
 
 
-def named(members: list[tuple[bytes, Item]]) -> Iterator[Item]:
-    """Each item under its name. One that could not be a path inside the archive is "unsafe"."""
+def with_paths(members: list[tuple[bytes, Item]]) -> Iterator[Item]:
+    """Gives each item its path. One that could not be a path inside the archive is "unsafe"."""
     encoding = _encoding_of(b"/".join(name for name, _ in members if not _is_utf8(name)))
     for name, item in members:
         path = _as_path(name, "utf-8" if _is_utf8(name) else encoding)
@@ -45,7 +45,7 @@ def _is_utf8(name: bytes) -> bool:
 
 
 def _encoding_of(names: bytes) -> str | None:
-    """Names are too short for a general detector, so only two clear cases are told."""
+    """Names are too short for a general detector, so only two clear cases are recognised."""
     words = b"".join(word for word in re.findall(rb"[A-Za-z\x80-\xff]+", names) if max(word) > 127)
     # In Western names most letters have no accent. Half of Shift-JIS's bytes, or more, are high.
     if 2 * sum(byte > 127 for byte in words) < len(words):

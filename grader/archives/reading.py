@@ -1,6 +1,6 @@
-"""Lists and reads folders, zips and tars alike. Nobody vouches for what is in them.
+"""Lists and reads folders, zips and tars alike. Their content is untrusted.
 
-What cannot be read raises `Refused`. Trouble with the disk raises `OSError`.
+What cannot be read raises `Refused`. A disk error raises `OSError`.
 """
 
 import io
@@ -14,18 +14,19 @@ from pathlib import Path
 from typing import IO
 
 from grader.archives import decompressing, zips
-from grader.archives.decompressing import MB, Budget, Refused, pieces_of, refusing_damage
+from grader.archives.decompressing import MB, Budget, Refused, read_chunks, refusing_damage
 from grader.archives.items import Item, file_item, list_folder, without_clutter
-from grader.archives.member_names import named
+from grader.archives.member_names import with_paths
 
 _COMPRESSED = {
     b"\x1f\x8b": decompressing.gzip,
     b"BZh": decompressing.bzip2,
     b"\xfd7zXZ\0": decompressing.xz,
 }
-_NOT_OPENED = {b"Rar!": "RAR", b"7z\xbc\xaf": "7z", b"\x28\xb5\x2f\xfd": "Zstandard"}
+_UNSUPPORTED = {b"Rar!": "RAR", b"7z\xbc\xaf": "7z", b"\x28\xb5\x2f\xfd": "Zstandard"}
 _MAX_DOWNLOAD_LISTING = 48 * MB
 _MAX_DOWNLOAD_BYTES = 4096 * MB
+_MAX_TEXT_BYTES = 100_000
 _MAX_RATIO = 20  # an archive that is large itself may unpack to this multiple
 
 
@@ -49,7 +50,7 @@ def list_archive(item: Item, budget: Budget | None = None) -> list[Item]:
     if item.member:
         budget.spend(item.size)
         with Path(location := _TemporaryFile()).open("wb") as copy:
-            copy.writelines(_pieces(item))
+            copy.writelines(_chunks(item))
     with Path(location).open("rb") as file:
         start = file.read(512)
         file.seek(0)
@@ -58,33 +59,45 @@ def list_archive(item: Item, budget: Budget | None = None) -> list[Item]:
         elif decompress := _decompressor_for(start):
             with Path(plain := _TemporaryFile()).open("r+b") as copy:
                 members = tars.list_tar(copy, plain, budget, decompress(file, item.size))
-        elif form := next((_NOT_OPENED[x] for x in _NOT_OPENED if start.startswith(x)), None):
+        elif form := next((_UNSUPPORTED[x] for x in _UNSUPPORTED if start.startswith(x)), None):
             raise Refused(f"it is a {form} archive, and only zip and tar archives are opened")
         elif not start:
             raise Refused("it is empty")
         else:
             members = zips.list_zip(location, budget)
-    return without_clutter(list(named(members)))
+    return without_clutter(list(with_paths(members)))
 
 
 def starts_like_archive(item: Item) -> bool:
-    """Whether this is a zip or a tar, for a name that does not tell, such as hw1 or hw1.gz."""
+    """Whether this is a zip or a tar, by its content. For names such as hw1 or hw1.gz."""
     from grader.archives import tars
 
     with suppress(Refused), refusing_damage():
         start = b""
-        for piece in _pieces(item):
-            if len(start := start + piece) >= MB:  # bzip2 needs a whole block of 900 kB
+        for chunk in _chunks(item):
+            if len(start := start + chunk) >= MB:  # bzip2 needs a whole block of 900 kB
                 break
         if decompress := _decompressor_for(start):
             return tars.is_tar(next(decompress(io.BytesIO(start), len(start)), b""))
-        return start.startswith((b"PK\3\4", *_NOT_OPENED)) or tars.is_tar(start)
+        return start.startswith((b"PK\3\4", *_UNSUPPORTED)) or tars.is_tar(start)
     return False
 
 
 def read_item(item: Item) -> bytes:
     """At most `item.size` bytes, so look at that first."""
-    return b"".join(_pieces(item))
+    return b"".join(_chunks(item))
+
+
+def peek(item: Item, max_bytes: int) -> bytes:
+    """The content, or nothing if the file is larger or unreadable."""
+    with suppress(Refused, OSError):
+        return read_item(item) if item.size <= max_bytes else b""
+    return b""
+
+
+def peek_text(item: Item) -> str:
+    """For a platform's small text files, such as a receipt or a timestamp."""
+    return peek(item, _MAX_TEXT_BYTES).decode("utf-8-sig", errors="replace")
 
 
 def checksum(item: Item) -> str:
@@ -95,13 +108,13 @@ def checksum(item: Item) -> str:
     if crc is None and item.size <= Budget.max_bytes:
         with suppress(OSError):  # reading it will fail too, and say why
             running = 0
-            for piece in _pieces(item):
-                running = zlib.crc32(piece, running)
+            for chunk in _chunks(item):
+                running = zlib.crc32(chunk, running)
             crc = running
     return f"{item.size}:{crc}"
 
 
-def _pieces(item: Item) -> Iterator[bytes]:
+def _chunks(item: Item) -> Iterator[bytes]:
     if item.kind != "file":
         raise Refused(item.problem or "it is not a file")
     with Path(item.location).open("rb") as file:
@@ -109,7 +122,7 @@ def _pieces(item: Item) -> Iterator[bytes]:
             yield from zips.read_member(file, item.member, item.size)
         else:
             file.seek(item.member.offset if item.member else 0)
-            yield from pieces_of(file, item.size)
+            yield from read_chunks(file, item.size)
 
 
 def _decompressor_for(start: bytes) -> Callable[[IO[bytes], int], Iterator[bytes]] | None:

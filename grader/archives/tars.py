@@ -22,14 +22,14 @@ def is_tar(start: bytes) -> bool:
 
 
 def list_tar(
-    file: IO[bytes], location: str, budget: Budget, pieces: Iterator[bytes] | None = None
+    file: IO[bytes], location: str, budget: Budget, chunks: Iterator[bytes] | None = None
 ) -> list[tuple[bytes, Item]]:
     """Each member with its name, which is not decoded yet.
 
-    With `pieces`, `file` starts empty and is filled from them as the listing goes. So a member
+    With `chunks`, `file` starts empty and is filled from them as the listing goes. So a member
     that is past the budget is refused by its header, before it is decompressed.
     """
-    stream = _Stream(file, budget, pieces)
+    stream = _Stream(file, budget, chunks)
     items: dict[bytes, Item] = {}  # a later member replaces an earlier one, as after `tar -u`
     with (
         refusing_damage(tarfile.TarError, IndexError),
@@ -65,8 +65,8 @@ def _as_bytes(name: str) -> bytes:
 class _Stream:
     """What `tarfile` reads. It reads the headers, and seeks past the members' data."""
 
-    def __init__(self, file: IO[bytes], budget: Budget, pieces: Iterator[bytes] | None) -> None:
-        self._file, self._budget, self._pieces = file, budget, pieces
+    def __init__(self, file: IO[bytes], budget: Budget, chunks: Iterator[bytes] | None) -> None:
+        self._file, self._budget, self._chunks = file, budget, chunks
         self._length = file.seek(0, 2)
         self._position = self._headers = 0
 
@@ -82,9 +82,9 @@ class _Stream:
             raise ValueError("a header makes no sense")
         if self._headers > (limit := _HEADERS_PER_LISTING * self._budget.max_listing):
             raise Refused(f"its list of files alone is over {limit // MB} MB")
-        if self._pieces:
+        if self._chunks:
             self._budget.check(self._position + size - self._length)
-            self._fill(self._pieces, self._position + size)
+            self._fill(self._chunks, self._position + size)
         self._file.seek(min(self._position, self._length))
         data = self._file.read(size)
         self._position += len(data)
@@ -92,13 +92,13 @@ class _Stream:
 
     def finish(self) -> None:
         """The checksum of compressed data comes last, after the padding."""
-        if self._pieces:
-            self._fill(self._pieces, end := self._position + _MAX_PADDING)
+        if self._chunks:
+            self._fill(self._chunks, end := self._position + _MAX_PADDING)
             if self._length >= end:
                 raise ValueError("it goes on after its end")
 
-    def _fill(self, pieces: Iterator[bytes], length: int) -> None:
+    def _fill(self, chunks: Iterator[bytes], length: int) -> None:
         self._file.seek(self._length)
-        while self._length < length and (piece := next(pieces, None)) is not None:
-            self._budget.spend(len(piece))
-            self._length += self._file.write(piece)
+        while self._length < length and (chunk := next(chunks, None)) is not None:
+            self._budget.spend(len(chunk))
+            self._length += self._file.write(chunk)

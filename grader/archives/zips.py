@@ -19,7 +19,7 @@ from grader.archives.items import Item, Member, name_as_text
 
 # The numbers and layouts are those of PKWARE's APPNOTE.TXT.
 _METHODS = {
-    0: decompressing.pieces_of,
+    0: decompressing.read_chunks,
     8: decompressing.deflate,
     9: decompressing.deflate64,
     12: decompressing.bzip2,
@@ -52,12 +52,12 @@ def read_member(file: IO[bytes], member: Member, size: int) -> Iterator[bytes]:
             raise ValueError("the zip has two names for it")
         file.seek(extra_length, io.SEEK_CUR)
         # No method doubles the size, so this only cuts off padding that would waste time.
-        pieces = _METHODS[member.method](file, min(member.packed_size, 2 * size + 1024))
+        chunks = _METHODS[member.method](file, min(member.packed_size, 2 * size + 1024))
         crc = 0
-        while size and (piece := next(pieces, None)) is not None:
-            piece = piece[:size]
-            size, crc = size - len(piece), zlib.crc32(piece, crc)
-            yield piece
+        while size and (chunk := next(chunks, None)) is not None:
+            chunk = chunk[:size]
+            size, crc = size - len(chunk), zlib.crc32(chunk, crc)
+            yield chunk
         if size or crc != member.crc:
             raise ValueError("its checksum is wrong")
 

@@ -245,7 +245,7 @@ class _Planner:
         if new.platform != old.platform or old.user_id in (None, new.user_id):
             return False
         people = self._people
-        return not (people and (people.declared_for(new) or people.by_school_id(new)))
+        return not (people and (people.assigned_to(new) or people.by_school_id(new)))
 
     def _roster_vouches(self, hand_in: HandIn, record: Record) -> bool:
         """Whether the roster is of both inputs' class, and has just one person of this name."""

@@ -52,7 +52,7 @@ class Roster:
             for place, own in claims.items()
             for record in own
             if record.origin.platform == self.platform == "canvas" and record.score is not None
-            if not self.people.is_called(place, record.origin.name or "")
+            if not self.people.has_name(place, record.origin.name or "")
         ]
         if groups:
             notices.append(

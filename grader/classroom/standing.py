@@ -63,7 +63,7 @@ class Standing:
         """The present name of a student. One with no hand-in goes by the roster's label."""
         if student := self._names.get(name):
             return student
-        if not self._people or (place := self._people.called(name)) is None:
+        if not self._people or (place := self._people.look_up(name)) is None:
             return None
         own = self.claims.get(place)
         return own[0].student if own else self._people.label(place)
@@ -166,7 +166,7 @@ class Standing:
 
     @cached_property
     def _teams(self) -> dict[str, str]:
-        return self._people.beside_a_team(self.claims.values()) if self._people else {}
+        return self._people.with_team_hand_in_too(self.claims.values()) if self._people else {}
 
     @cached_property
     def no_hand_in(self) -> Record:

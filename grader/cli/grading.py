@@ -64,7 +64,8 @@ def grade(
     from grader.judging.pool import Setup
     from grader.platforms.nbgrader import course_file_in
     from grader.platforms.nbgrader_gradebook import Gradebook
-    from grader.reports.summary import print_summary, with_progress
+    from grader.reports.progress import with_progress
+    from grader.reports.summary import print_summary
     from grader.running.launchers import UNCONFINED, required_confinement
 
     file, held = course or course_file_in(source), contents_of(out)
@@ -148,7 +149,8 @@ def demo(
     from grader.classroom.demo import write_sample_class
     from grader.classroom.run import grade_class
     from grader.judging.pool import Setup
-    from grader.reports.summary import print_summary, with_progress
+    from grader.reports.progress import with_progress
+    from grader.reports.summary import print_summary
     from grader.running.launchers import required_confinement
 
     assignment = announced(load_assignment(course, name, teaching=True))

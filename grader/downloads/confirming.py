@@ -1,4 +1,4 @@
-"""Has the roster confirm whose each of a platform's hand-ins is, and holds the others."""
+"""Matches a platform's hand-ins with the roster, and holds those that it does not confirm."""
 
 from collections import defaultdict
 
@@ -23,30 +23,27 @@ def confirm(hand_ins: list[HandIn], people: People) -> None:
         origin = hand_in.origin
         if len(match.people) > 1 and order:  # Lee Morgan and Morgan Lee
             fitting = [at for at in match.people if people.order_in(at, origin.name or "") == order]
-            match = (
-                Match(fitting)
-                if len(fitting) == 1 and _are_turned(match, origin, people)
-                else match
-            )
+            if len(fitting) == 1 and _differ_in_order(match, origin, people):
+                match = Match(fitting)
         if match.person is None:
             _hold(hand_in, match.doubt or "fits nobody on the roster")
-        elif has_logins and not (people.by_school_id(origin) or people.declared_for(origin)):
+        elif has_logins and not (people.by_school_id(origin) or people.assigned_to(origin)):
             _hold(hand_in, f"is not the login of {people.label(match.person)}, whose name it has")
         else:
             claims[match.person].append(hand_in)
-    for place, own in claims.items():
+    for index, own in claims.items():
         accounts = {each.origin.user_id: each.student for each in own}
         for hand_in in own:
             origin = hand_in.origin
-            if len(accounts) == 1 or people.declared_for(origin) or people.by_school_id(origin):
-                hand_in.person = people.label(place)
+            if len(accounts) == 1 or people.assigned_to(origin) or people.by_school_id(origin):
+                hand_in.person = people.label(index)
             else:
                 others = some_of([name for id, name in accounts.items() if id != origin.user_id])
-                _hold(hand_in, f"fits {people.label(place)}, but so does {others}")
+                _hold(hand_in, f"fits {people.label(index)}, but so does {others}")
 
 
 def _usual_order(matches: list[tuple[HandIn, Match]], people: People) -> Order | None:
-    """How this download writes names, if all those that are beyond doubt agree."""
+    """How this download writes names, if all the certain matches agree."""
     orders = {
         people.order_in(match.person, hand_in.origin.name or "")
         for hand_in, match in matches
@@ -55,9 +52,9 @@ def _usual_order(matches: list[tuple[HandIn, Match]], people: People) -> Order |
     return orders.pop() if len(orders) == 1 else None
 
 
-def _are_turned(match: Match, origin: Origin, people: People) -> bool:
+def _differ_in_order(match: Match, origin: Origin, people: People) -> bool:
     """Whether these people's names differ in order alone, and not by a middle name."""
-    return all(people.order_in(place, origin.name or "") for place in match.people)
+    return all(people.order_in(index, origin.name or "") for index in match.people)
 
 
 def _hold(hand_in: HandIn, doubt: str) -> None:

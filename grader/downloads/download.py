@@ -1,4 +1,4 @@
-"""Splits a download into hand-ins, by what declares whose they are."""
+"""Splits a download into hand-ins, by the platform's names, the roster or --students."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -11,19 +11,19 @@ from grader.archives.reading import list_download
 from grader.course.assignment import Assignment
 from grader.downloads import layout
 from grader.downloads.confirming import confirm
-from grader.downloads.students import Students
+from grader.downloads.students import HandInBuilder
 from grader.errors import UsageError
 from grader.handins.entries import Entry, entries_of, stem_of
 from grader.handins.handin import HandIn
 from grader.platforms import gradescope, nbgrader
-from grader.platforms.recognising import is_platforms, label_names, labels_of
+from grader.platforms.recognising import is_platform_download, label_names, labels_of
 from grader.rosters.people import People
 from grader.submission.files import is_code
 from grader.words import some_of
 
-_NOBODYS = ("/", "../")  # where an archive's entries lead that escape from the very top
+_ESCAPING = ("/", "../")  # the top-level names of an archive's members that escape from it
 
-_Glob = list[str]  # a pattern for each level that is still to come
+_Glob = list[str]  # a pattern for each remaining level of folders
 
 
 @dataclass(frozen=True)
@@ -40,19 +40,19 @@ def read_download(
     students: Sequence[str] = (),
     is_known: Callable[[str], bool] = lambda _student: False,
 ) -> Download:
-    """`students` are globs for the students' entries. `is_known` tells those of earlier runs."""
+    """`students` are the globs of --students. `is_known` recognises students of earlier runs."""
     if not path.exists():
         raise UsageError(f"There is no folder or zip {path}.")
-    place = path.resolve()
-    name = name_of(place) if place.is_dir() else stem_of(name_of(path))
+    resolved = path.resolve()
+    name = name_of(resolved) if resolved.is_dir() else stem_of(name_of(path))
     try:
-        items = _list(place, path.name, assignment.name)
+        items = _list(resolved, path.name, assignment.name)
     except Refused as reason:
         raise UsageError(f"Cannot grade {path}: {reason}.") from None
-    splitter = _Splitter(assignment, Students(assignment.course.names, people, is_known))
+    splitter = _Splitter(assignment, HandInBuilder(assignment.course.names, people, is_known))
     globs = [[part for part in each.split("/") if part not in ("", ".")] for each in students]
-    hand_ins = splitter.whole(name, items, [glob for glob in globs if glob])
-    notices, passed_over = splitter.notices, splitter.students.passed_over
+    hand_ins = splitter.split(name, items, [glob for glob in globs if glob])
+    notices, passed_over = splitter.notices, splitter.builder.passed_over
     if passed_over:
         notices.append(f"Passed over, as no hand-in: {some_of(sorted(passed_over), 50)}.")
     if not hand_ins:
@@ -63,13 +63,13 @@ def read_download(
     return Download(sorted(hand_ins, key=lambda hand_in: hand_in.student), notices, passed_over)
 
 
-def _list(place: Path, name: str, assignment: str) -> list[Item]:
-    """One student's folder of a download is listed with the path that says whose it is."""
-    if not place.is_dir():
-        return [file_item(place)] if is_code(name) else list_download(place)
-    items, folder = list_folder(place), f"{name_of(place)}/"
+def _list(resolved: Path, name: str, assignment: str) -> list[Item]:
+    """If the input is one student's folder of a download, its name stays part of the paths."""
+    if not resolved.is_dir():
+        return [file_item(resolved)] if is_code(name) else list_download(resolved)
+    items, folder = list_folder(resolved), f"{name_of(resolved)}/"
     is_labelled = labels_of([folder]) and not labels_of([*by_first_name(items)])
-    prefix = folder if is_labelled else nbgrader.prefix_of(place, assignment)
+    prefix = folder if is_labelled else nbgrader.prefix_of(resolved, assignment)
     return [item.at(prefix + item.path) for item in items] if prefix else items
 
 
@@ -78,29 +78,30 @@ class _Splitter:
     """Finds the list of students in an input."""
 
     assignment: Assignment
-    students: Students
+    builder: HandInBuilder
     notices: list[str] = field(default_factory=list)
 
-    def whole(
+    def split(
         self, name: str, items: list[Item], globs: list[_Glob], top: str = ""
     ) -> list[HandIn]:
         """The hand-ins of the input, or of a folder or archive that only wraps it."""
         if (submitted := nbgrader.submitted_in(items, self.assignment.name)) is not None:
             return self._from_nbgrader(submitted, globs)
-        entries = entries_of(items, self.students.modules, top)
-        self.students.passed_over += [each.path for each in entries if each.name in _NOBODYS]
-        entries = [each for each in entries if each.name not in _NOBODYS]
-        is_plain = not is_platforms(entries, self.students.people)
-        filled = [each for each in entries if each.is_folder or each.may_hold_work]
-        if is_plain and len(filled) == 1 and self._only_wraps(only := filled[0], name, globs):
-            self.students.passed_over += [each.path for each in entries if each is not only]
-            return self.whole(only.stem, only.contents, globs, f"{only.path.rstrip('/')}/")
+        entries = entries_of(items, self.builder.modules, top)
+        self.builder.passed_over += [each.path for each in entries if each.name in _ESCAPING]
+        entries = [each for each in entries if each.name not in _ESCAPING]
+        is_plain = not is_platform_download(entries, self.builder.people)
+        candidates = [each for each in entries if each.is_folder or each.may_hold_work]
+        only = candidates[0] if len(candidates) == 1 else None
+        if is_plain and only and self._is_wrapper(only, name, globs):
+            self.builder.passed_over += [each.path for each in entries if each is not only]
+            return self.split(only.stem, only.contents, globs, f"{only.path.rstrip('/')}/")
         if globs:
             return self._by_globs(entries, globs)
-        if is_plain and (hand_in := self._as_one_work(name, items, entries)):
+        if is_plain and (hand_in := self._as_one_hand_in(name, items, entries)):
             self.notices.append(f"{name} was taken for one student's work.")
             return [hand_in]
-        return self.students.among(entries, name)
+        return self.builder.hand_ins_from(entries, name)
 
     def _from_nbgrader(self, submitted: list[Item], globs: list[_Glob]) -> list[HandIn]:
         folder = nbgrader.choose_folder(submitted, self.assignment, globs)
@@ -110,10 +111,10 @@ class _Splitter:
         self.notices += notices
         return hand_ins
 
-    def _only_wraps(self, entry: Entry, outer_name: str, globs: list[_Glob]) -> bool:
-        """Whether the only folder or archive of an input is no student's."""
+    def _is_wrapper(self, entry: Entry, outer_name: str, globs: list[_Glob]) -> bool:
+        """Whether the input's only folder or archive is a mere wrapper, and no student's."""
         name, inner = entry.name.rstrip("/"), entry.children
-        if self.students.names.is_someones(entry.stem):
+        if self.builder.names.is_someones(entry.stem):
             return False
         if any(glob[1:] and glob[0] != "*" and fnmatchcase(name, glob[0]) for glob in globs):
             return False
@@ -129,33 +130,33 @@ class _Splitter:
             or is_download
             or gradescope.is_export(inner)
             or nbgrader.submitted_in(entry.contents, self.assignment.name) is not None
-            or bool(layout.several_in(entry))
+            or bool(layout.students_in(entry))
         )
 
-    def _as_one_work(self, name: str, items: list[Item], entries: list[Entry]) -> HandIn | None:
+    def _as_one_hand_in(self, name: str, items: list[Item], entries: list[Entry]) -> HandIn | None:
         """The whole input as one hand-in, if its name or shape says so and nobody else is in it."""
-        names = self.students.names
-        if not (names.is_someones(name) or layout.is_one_work(entries)):
+        names = self.builder.names
+        if not (names.is_someones(name) or layout.is_one_student(entries)):
             return None
         inside = [item.at(f"{name}/{item.path}") for item in items]
-        whole = Entry(f"{name}/", inside, self.students.modules)
+        whole = Entry(f"{name}/", inside, self.builder.modules)
         owner = names.owner(whole, names.course_words)
         if names.people_in(entries) - {*owner.people}:
             return None
-        return self.students.hand_in([whole], owner)
+        return self.builder.hand_in([whole], owner)
 
     def _by_globs(self, entries: list[Entry], globs: list[_Glob]) -> list[HandIn]:
         hand_ins, chosen = [], []
         for entry in entries:
             name = entry.name.rstrip("/")
-            rests = [glob[1:] for glob in globs if glob[0] == name or fnmatchcase(name, glob[0])]
-            deeper = [rest for rest in rests if rest]
+            matching = [glob for glob in globs if glob[0] == name or fnmatchcase(name, glob[0])]
+            deeper = [glob[1:] for glob in matching if len(glob) > 1]
             # A student's own folder may lie where the pattern expects a section.
-            is_work = bool(deeper) and layout.is_one_work(entry.children)
+            is_work = bool(deeper) and layout.is_one_student(entry.children)
             if deeper and entry.children and not is_work:
                 hand_ins += self._by_globs(entry.children, deeper)
-            elif is_work or [] in rests:
+            elif is_work or any(len(glob) == 1 for glob in matching):
                 chosen.append(entry)
             else:
-                self.students.passed_over.append(entry.path)
-        return hand_ins + self.students.among(chosen, "", are_declared=True)
+                self.builder.passed_over.append(entry.path)
+        return hand_ins + self.builder.hand_ins_from(chosen, "", are_declared=True)

@@ -10,8 +10,8 @@ from grader.rosters.people import People
 from grader.words import words
 
 
-class Names:
-    """Without a roster, a name stands for nobody."""
+class NameMatcher:
+    """Without a roster, no name matches anybody."""
 
     def __init__(self, people: People | None, modules: Modules) -> None:
         self._has_roster = people is not None
@@ -24,19 +24,19 @@ class Names:
         return match.person is not None and not match.is_partial
 
     def neutral_words(self, entries: list[Entry]) -> set[str]:
-        """The words that are nobody's name among these entries."""
+        """The words in these entries' names that cannot be a person's name."""
         names = [each.stem for each in entries if each.may_hold_work]
         return self.course_words | self._people.shared_words(names)
 
     def owner(self, entry: Entry, neutral: set[str]) -> Match:
         """Whom the entry's name stands for or, failing that, the one whom all its files name."""
-        if not self._has_roster or entry.is_as_released:
+        if not self._has_roster or entry.has_course_name:
             return Match()
         if entry.is_file and entry.parent and entry.stem.casefold() in self.course_words:
             return Match()  # adam.py, in somebody's folder
         match = self._people.named_in(entry.stem, neutral)
         work = layout.work_in(entry.children)
-        may_be_section = match.is_partial and not any(each.is_as_released for each in work)
+        may_be_section = match.is_partial and not any(each.has_course_name for each in work)
         if may_be_section and (others := self.people_in(work) - {*match.people}):
             # Is late/ann/ the work of Sam Late, or of Ann?
             who = self._people.label(min(others))
@@ -50,8 +50,12 @@ class Names:
         if not self._has_roster:
             return set()
         labels = labels_of(label_names(entries), self._people)
-        found = {place for each in labels.values() for place in self._people.behind(each.origin)}
-        work = [each for each in layout.work_in(entries) if not each.is_as_released]
+        found = {
+            index
+            for each in labels.values()
+            for index in self._people.owners_of_origin(each.origin)
+        }
+        work = [each for each in layout.work_in(entries) if not each.has_course_name]
         neutral = self.neutral_words(work)
         for entry in work:
             person = self.owner(entry, neutral).person
@@ -62,8 +66,8 @@ class Names:
         return found
 
     def _owner_of_files(self, files: list[Entry]) -> Match:
-        """The one person after whom every answer is named that has a name of its own."""
+        """The one person after whom every answer file is named, unless it has the course's name."""
         neutral = self.neutral_words(files)
-        named = [self.owner(it, neutral) for it in files if it.answers and not it.is_as_released]
+        named = [self.owner(it, neutral) for it in files if it.answers and not it.has_course_name]
         persons = {each.person for each in named}
         return named[0] if len(persons) == 1 and None not in persons else Match()

@@ -8,9 +8,8 @@ from functools import cached_property
 
 from grader.archives.decompressing import MB, Budget, Refused
 from grader.archives.items import Item, by_first_name, inside, is_archive_name
-from grader.archives.reading import checksum, list_archive, starts_like_archive
+from grader.archives.reading import checksum, list_archive, peek, starts_like_archive
 from grader.course.course import EXERCISES
-from grader.handins.handin import bytes_of
 from grader.submission import answer_sheet
 from grader.submission.files import is_code
 from grader.words import words
@@ -20,7 +19,7 @@ Modules = dict[str, list[str]]  # the names of the exercises in each
 _MAX_DEPTH = 8  # of the folders in which students are looked for
 _MAX_CODE_BYTES = 50 * MB
 _EXTENSION = re.compile(r"(?<=.)(?:\.(?:py|ipynb|tar))?\.[A-Za-z\d]{1,5}$")
-_UNTELLING = re.compile(r"[^./]+|.+\.(?:gz|bz2|xz)")  # may be an archive all the same
+_MAY_BE_ARCHIVE = re.compile(r"[^./]+|.+\.(?:gz|bz2|xz)")  # such as hw1 or hw1.gz
 _DEFINITION = re.compile(rb"(?:def|class) +(\w+)")
 _BOUNDARY = re.compile(r"(?<=[^\W_])(?=[\W_])|(?<=[^\W\d_])(?=\d)")
 
@@ -31,7 +30,7 @@ class Entry:
     items: list[Item]  # their paths start with the name
     modules: Modules
     parent: str = ""  # the path from the top of the download
-    budget: Budget | None = None  # for looking into all that the archive around it holds
+    budget: Budget | None = None  # shared by everything in the outermost archive around it
 
     @property
     def path(self) -> str:
@@ -75,7 +74,7 @@ class Entry:
         if any(_may_be_work(item) for item in self.items):
             return True
         with suppress(OSError):
-            return bool(_UNTELLING.fullmatch(self.name)) and starts_like_archive(self.items[0])
+            return bool(_MAY_BE_ARCHIVE.fullmatch(self.name)) and starts_like_archive(self.items[0])
         return False
 
     @cached_property
@@ -90,30 +89,30 @@ class Entry:
         return None, text.strip()
 
     @cached_property
-    def is_as_released(self) -> bool:
-        """Whether it has the name that the course gave it, which is nobody's own.
+    def has_course_name(self) -> bool:
+        """Whether it has the name that the course gave it, which says nothing of whose it is.
 
         That is a module's file, at most with a copy's number, or the kit's folder of them.
         """
         if self.name == f"{EXERCISES}/":
-            return any(child.is_file and child.is_as_released for child in self.children)
+            return any(child.is_file and child.has_course_name for child in self.children)
         module, rest = self.module_and_rest
         return module is not None and bool(re.fullmatch(r"\d?", rest))
 
     @cached_property
     def answers(self) -> frozenset[str]:
-        """The exercises that it seems to answer. A file is read only if no name tells."""
+        """The exercises that it seems to answer. A file is read only if its name does not say."""
         if not self.is_file:
-            released = [child for child in self.children if child.is_as_released]
+            released = [child for child in self.children if child.has_course_name]
             return frozenset().union(*(child.answers for child in released or self.children))
         module = self.module_and_rest[0]
-        if module and self.is_as_released:
+        if module and self.has_course_name:
             return frozenset(self.modules[module])
         defined = set()
         if is_code(self.name):
             with suppress(Refused):
                 (self.budget or Budget()).spend(self.items[0].size)
-                text = bytes_of(self.items[0], _MAX_CODE_BYTES)
+                text = peek(self.items[0], _MAX_CODE_BYTES)
                 defined = {name.decode() for name in _DEFINITION.findall(text)}
         return frozenset(defined & {name for names in self.modules.values() for name in names})
 
@@ -142,17 +141,25 @@ def stem_of(name: str) -> str:
     return name[:-1] if name.endswith("/") else _EXTENSION.sub("", name)
 
 
-def rivals(entries: list[Entry], settled: frozenset[str] = frozenset()) -> list[Entry]:
-    """Those that answer the same exercise under unrelated names, as different students do.
+def by_different_students(
+    entries: list[Entry], ignored: frozenset[str] = frozenset()
+) -> list[Entry]:
+    """The entries that answer the same exercise under unrelated names, as different students' do.
 
-    `hw1`, `hw1.zip`, `hw1 (2)` and `Copy of hw1` are related. Nor do the released names count,
-    or the exercises that are `settled`.
+    `hw1`, `hw1.zip`, `hw1 (2)` and `Copy of hw1` are related. An entry that has the course's name
+    for it does not count, and nor do the `ignored` exercises.
     """
-    others = {each.stem: each for each in entries if each.may_hold_work and not each.is_as_released}
-    unrelated = [each for stem, each in others.items() if others.keys().isdisjoint(_ends(stem))]
+    others = {
+        each.stem: each for each in entries if each.may_hold_work and not each.has_course_name
+    }
+    unrelated = [
+        each
+        for stem, each in others.items()
+        if others.keys().isdisjoint(_prefixes_and_suffixes(stem))
+    ]
     if len(unrelated) < 2:
         return []
-    counts = Counter(name for each in unrelated for name in each.answers - settled)
+    counts = Counter(name for each in unrelated for name in each.answers - ignored)
     found = [each for each in unrelated if any(counts[name] > 1 for name in each.answers)]
     if len(found) == 2 and found[0].is_folder != found[1].is_folder:
         less, more = sorted((code_in(each.own_items) for each in found), key=len)
@@ -160,7 +167,7 @@ def rivals(entries: list[Entry], settled: frozenset[str] = frozenset()) -> list[
     return found
 
 
-def _ends(stem: str) -> list[str]:
+def _prefixes_and_suffixes(stem: str) -> list[str]:
     """The shorter names that this one could have been made from."""
     cuts = [found.start() for found in _BOUNDARY.finditer(stem)]
     return [part for cut in cuts for part in (stem[:cut], stem[cut + 1 :])]

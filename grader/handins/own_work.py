@@ -14,7 +14,7 @@ from grader.submission.source import Submission
 
 
 def read_own_work(path: Path, course: Course) -> Submission:
-    """An archive of code that lies in the folder is an earlier `pack`, and is passed over."""
+    """An archive of code that lies in the folder is an earlier `pack`, and is skipped."""
     if path.is_dir():
         items = [item for item in list_folder(path) if not item.is_archive or _is_data(item)]
         if path.resolve() == course.folder / SOLUTIONS:  # these include the bundled modules'

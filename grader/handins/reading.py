@@ -12,10 +12,10 @@ from grader.submission.files import folder_of
 from grader.submission.finding import find_answers
 from grader.submission.source import Submission
 
-_AROUND = {".gitignore", "LICENSE", "README.md", "__init__.py", "conftest.py", "sgdkit.toml"}
-_HIDDEN = {SUPPORT, "_kit", "set-aside", "grader"}
-# All but the first are from the kits of version 0.1.0.
-_BESIDE_ANSWERS = (LAB, "bank", "cases", "checking", "experiments", "symptoms", "trials")
+_KIT_FILES = {".gitignore", "LICENSE", "README.md", "__init__.py", "conftest.py", "sgdkit.toml"}
+_KIT_FOLDERS = {SUPPORT, "_kit", "set-aside", "grader"}
+# Inside exercises/. All but the first are from the kits of version 0.1.0.
+_KIT_SUBFOLDERS = (LAB, "bank", "cases", "checking", "experiments", "symptoms", "trials")
 
 
 def read_path(path: Path, course: Course) -> Submission:
@@ -38,17 +38,17 @@ def read_hand_in(hand_in: HandIn, course: Course) -> Submission:
 def _from_kit(course: Course, paths: list[str]) -> set[str]:
     """The files that students got, and are not meant to work in."""
     checks = {f"test_{module}.py" for module in course.names}
-    names = _AROUND | checks | {f"{module}.md" for module in course.names}
+    names = _KIT_FILES | checks | {f"{module}.md" for module in course.names}
     # A kit's exercises/ may be the top of the hand-in, or have been renamed.
     beside_checks = {folder_of(path) for path in paths if path.rpartition("/")[2] in checks}
-    support = tuple(f"{folder}{each}/" for folder in beside_checks for each in _BESIDE_ANSWERS)
+    support = tuple(f"{folder}{each}/" for folder in beside_checks for each in _KIT_SUBFOLDERS)
 
     def is_from_kit(path: str) -> bool:
         *folders, name = path.split("/")
         return (
-            not _HIDDEN.isdisjoint(folders)
+            not _KIT_FOLDERS.isdisjoint(folders)
             or path.startswith(support)
-            or any((EXERCISES, each) in pairwise(folders) for each in _BESIDE_ANSWERS)
+            or any((EXERCISES, each) in pairwise(folders) for each in _KIT_SUBFOLDERS)
             or name in names
             or name.endswith(".whl")
         )

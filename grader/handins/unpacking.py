@@ -20,7 +20,7 @@ _LIMITS = {
     "MB of code and notebooks": 50,
 }
 _MAX_LINKS_IN_A_ROW = 8
-_MAX_LOOKS = 200  # into files whose names do not tell whether they are archives
+_MAX_SNIFFED = 200  # files that are opened to see whether they are archives
 _EXTENSION = re.compile(r"[^/]\.(?:[a-z][a-z\d]{0,7})$", re.IGNORECASE)
 _COMPRESSED = re.compile(r"\.(?:gz|bz2|xz)$", re.IGNORECASE)
 
@@ -32,7 +32,7 @@ class Contents:
 
 
 def unpack(items: list[Item]) -> Contents:
-    """Every file but clutter, read or unread, by path. Trouble with the disk is raised."""
+    """Every file but clutter, read or unread, by path. A disk error is raised."""
     unpacker = _Unpacker()
     try:
         unpacker.add(items, prefix="", depth=0)
@@ -45,19 +45,19 @@ def unpack(items: list[Item]) -> Contents:
 
 
 class _Unpacker:
-    """Keeps one account over all of a hand-in's archives, however they are nested."""
+    """Its limits apply to all of a hand-in's archives together, however they are nested."""
 
     def __init__(self) -> None:
         self.contents = Contents()
         self._data: list[Item] = []
         self._budget = Budget()
-        self._looks = 0
+        self._sniffed = 0
         self._spent = dict.fromkeys(_LIMITS, 0.0)
 
     def add(self, listing: list[Item], prefix: str, depth: int) -> None:
         """Reads the code, opens the archives, and sets the rest aside."""
         items = [item.at(prefix + item.path) for item in _with_links_resolved(listing)]
-        self._admit(items)
+        self._check_limits(items)
         for item in items:
             if item.kind == "link":
                 self._skip(item, "it is a link to nothing that was read")
@@ -109,14 +109,14 @@ class _Unpacker:
     def _is_unnamed_archive(self, item: Item) -> bool:
         if _EXTENSION.search(item.path) and not _COMPRESSED.search(item.path):
             return False
-        self._looks += 1
-        return self._looks <= _MAX_LOOKS and starts_like_archive(item)
+        self._sniffed += 1
+        return self._sniffed <= _MAX_SNIFFED and starts_like_archive(item)
 
     def _skip(self, item: Item, reason: str, may_hold_code: bool = False) -> None:
         may_hold_code |= is_code(item.path) or is_archive_name(item.path)
         self.contents.unread.append(Unread(item.path, reason, may_hold_code))
 
-    def _admit(self, items: list[Item]) -> None:
+    def _check_limits(self, items: list[Item]) -> None:
         """Decides from the listing alone, before anything is read."""
         for item in items:
             if item.kind == "unreadable":

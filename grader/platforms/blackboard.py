@@ -5,7 +5,8 @@ import re
 from msgspec.structs import replace
 
 from grader.archives.items import Item
-from grader.handins.handin import HandIn, text_of
+from grader.archives.reading import peek_text
+from grader.handins.handin import HandIn
 from grader.platforms.labels import Label
 from grader.record import Origin
 from grader.words import some_of
@@ -28,7 +29,7 @@ def label_of(name: str) -> Label | None:
 
 
 def take_last_attempt(hand_in: HandIn, last: Label, files: list[tuple[Label, Item]]) -> None:
-    """Here an attempt is a whole hand-in. Elsewhere files can be sent one by one."""
+    """In Blackboard an attempt replaces all earlier files, and not just those of the same name."""
     attempt = [item for label, item in files if label.order == last.order]
     earlier = [item for label, item in files if label.order != last.order]
     hand_in.items = [item for item in attempt if item.path]
@@ -36,7 +37,9 @@ def take_last_attempt(hand_in: HandIn, last: Label, files: list[tuple[Label, Ite
         note = f"The latest attempt was graded. It lacks an earlier one's {some_of(paths)}."
         hand_in.notes.append(note)
         hand_in.flags.append(note)
-    hand_in.student, name = _who(last, "".join(text_of(item) for item in attempt if not item.path))
+    hand_in.student, name = _who(
+        last, "".join(peek_text(item) for item in attempt if not item.path)
+    )
     hand_in.origin = replace(hand_in.origin, name=name, user_id=hand_in.student)
 
 

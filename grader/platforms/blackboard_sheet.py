@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from grader.errors import UsageError
 from grader.rosters.class_list import identity_columns, login_columns, read_class_list
+from grader.rosters.gradebook import Gradebook
 from grader.rosters.sheets import cell, decimal_mark
-from grader.rosters.tables import Gradebook, Table, maximum_in, plain_id, title_key
+from grader.rosters.tables import Table, exempt_rows, maximum_in, plain_id, title_key
 from grader.views.cells import as_text
 
 # `HW 1 [Total Pts: 20 Score] |1344236`. A calculated column is worth `up to 20`.
@@ -38,16 +39,14 @@ def read_gradebook(table: Table, wanted: str | None) -> Gradebook:
     identity, comments = identity_columns(table), _comment_columns(table, column, [*rows.values()])
     head = [table.header[at] for at in (*identity, column, *comments.values())]
     uploads = {
-        place: [
+        index: [
             *(as_text(plain_id(cell(row, at))) for at in identity),
             "",
             *(_kept(title, cell(row, at)) for title, at in comments.items()),
         ]
-        for place, row in rows.items()
+        for index, row in rows.items()
     }
-    left_alone = {
-        at: "exempt" for at, row in rows.items() if cell(row, column).casefold() == "exempt"
-    }
+    left_alone = exempt_rows(rows, column)
     left_alone |= {at: "the row has no user name" for at in rows if not cell(rows[at], login)}
     numbers = [cell(row, at) for row in rows.values() for at in titles]
     is_english = "Total Pts" in table.header[column]
@@ -61,8 +60,8 @@ def read_gradebook(table: Table, wanted: str | None) -> Gradebook:
         left_alone=left_alone,
         comments=len(identity) + 1 + [*comments].index("feedbacktolearner") if comments else None,
         plain_comments={
-            place
-            for place, row in rows.items()
+            index
+            for index, row in rows.items()
             if cell(row, comments.get("feedbackformat")) == "PLAIN_TEXT"
         },
         separator=",",
@@ -78,10 +77,10 @@ def _comment_columns(table: Table, column: int, rows: list[list[str]]) -> dict[s
         before = [at for at in graded if at < table.titles.index("feedbacktolearner")]
         found = {title: table.titles.index(title) for title in _COMMENTS if title in table.titles}
         return found if graded == [column] or before[-1:] == [column] else {}
-    places = range(column + 1, len(table.header))
-    formats = {cell(row, at) for row in rows for at in places[1::2]} - {""}
-    is_translated = len(places) == len(_COMMENTS) and formats and formats <= _FORMATS
-    return dict(zip(_COMMENTS, places, strict=True)) if is_translated else {}
+    indices = range(column + 1, len(table.header))
+    formats = {cell(row, at) for row in rows for at in indices[1::2]} - {""}
+    is_translated = len(indices) == len(_COMMENTS) and formats and formats <= _FORMATS
+    return dict(zip(_COMMENTS, indices, strict=True)) if is_translated else {}
 
 
 def _kept(title: str, text: str) -> str:

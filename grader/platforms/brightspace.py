@@ -9,8 +9,9 @@ from grader.errors import UsageError
 from grader.platforms.labels import Label, student_of
 from grader.record import Origin
 from grader.rosters.class_list import read_class_list
+from grader.rosters.gradebook import Gradebook
 from grader.rosters.sheets import cell, decimal_mark
-from grader.rosters.tables import Gradebook, Table, filled, maximum_in, plain_id
+from grader.rosters.tables import Table, exempt_rows, filled, maximum_in, plain_id
 from grader.views.cells import as_text
 
 _NAME = re.compile(
@@ -71,7 +72,7 @@ def feedback_name(origin: Origin) -> str | None:
 
 def is_gradebook(table: Table) -> bool:
     """Without a grade item it is a class list."""
-    return bool(table.places(*_KEYS)) and any(map(_ITEM.fullmatch, table.header))
+    return bool(table.columns(*_KEYS)) and any(map(_ITEM.fullmatch, table.header))
 
 
 def read_gradebook(table: Table, wanted: str | None) -> Gradebook:
@@ -80,12 +81,10 @@ def read_gradebook(table: Table, wanted: str | None) -> Gradebook:
         raise UsageError(
             "it has no numeric grade item in points. Export it again with Points grade ticked."
         )
-    book, body, keys = read_class_list(table, None), dict(table.body()), table.places(*_KEYS)
+    book, body, keys = read_class_list(table, None), dict(table.body()), table.columns(*_KEYS)
     rows = {each.row: body[each.row] for each in book.people}
     column = table.grade_column([*items], [*rows.values()], wanted)
-    left_alone = {
-        at: "exempt" for at, row in rows.items() if cell(row, column).casefold() == "exempt"
-    }
+    left_alone = exempt_rows(rows, column)
     left_alone |= {
         at: "the row has no id or user name"
         for at, row in rows.items()
@@ -97,8 +96,8 @@ def read_gradebook(table: Table, wanted: str | None) -> Gradebook:
         platform="brightspace",
         head=[[*(table.header[at] for at in keys), items[column]["title"], _END]],
         rows={
-            place: [*(as_text(plain_id(cell(row, at))) for at in keys), "", "#"]
-            for place, row in rows.items()
+            index: [*(as_text(plain_id(cell(row, at))) for at in keys), "", "#"]
+            for index, row in rows.items()
         },
         column=len(keys),
         maximum=maximum_in([items[column]["maximum"] or ""]),

@@ -6,16 +6,15 @@ from itertools import islice, takewhile
 
 from msgspec.structs import replace
 
-from grader.handins.entries import Modules, entries_of, rivals
+from grader.handins.entries import Modules, by_different_students, entries_of
 from grader.handins.handin import HandIn
 from grader.platforms.labels import Label, student_of
 from grader.record import Origin
+from grader.rosters.gradebook import Gradebook, Person
 from grader.rosters.people import People
 from grader.rosters.sheets import cell, decimal_mark, number_in
 from grader.rosters.tables import (
     NUMBER_IN_TITLE,
-    Gradebook,
-    Person,
     Table,
     filled,
     maximum_in,
@@ -56,11 +55,11 @@ _TAKES_NO_GRADE = {"EX": "excused (EX)", "N/A": "not assigned, or hidden (N/A)"}
 
 def labels_of(names: list[str], people: People | None) -> dict[str, Label]:
     """People too write names like hw_1_2026_ann.py, so they must keep all of Canvas's rules."""
-    readings = {name: found for name in names if (found := _readings(name))}
-    usual = {len(str(each[0].order[0])) for each in readings.values() if len(each) == 1}
+    parses = {name: found for name in names if (found := _parses(name))}
+    usual_lengths = {len(str(each[0].order[0])) for each in parses.values() if len(each) == 1}
     labels = {
-        name: max(found, key=lambda label: _likelihood(label, usual, people))
-        for name, found in readings.items()
+        name: max(found, key=lambda label: _plausibility(label, usual_lengths, people))
+        for name, found in parses.items()
     }
     uploads: dict[int, set[str]] = defaultdict(set)
     for label in labels.values():
@@ -68,7 +67,7 @@ def labels_of(names: list[str], people: People | None) -> dict[str, Label]:
     # An upload has a number of its own, though each member of a group may have a copy.
     if any(len(files) > 1 for upload, files in uploads.items() if upload):
         return {}
-    if people and any(people.behind(label.origin) for label in labels.values()):
+    if people and any(people.owners_of_origin(label.origin) for label in labels.values()):
         return labels
     rests = (name.removeprefix(label.origin.name or "") for name, label in labels.items())
     if people and any(_is_someones(rest, people) for rest in rests):
@@ -79,12 +78,12 @@ def labels_of(names: list[str], people: People | None) -> dict[str, Label]:
 
 
 def _is_someones(text: str, people: People) -> bool:
-    """Numbers that are Canvas's ids have had their say as such."""
+    """A short number does not count, since it was already tried as one of Canvas's ids."""
     match = people.named_in(text)
     return match.person is not None and not (match.text.isdigit() and len(match.text) < 6)
 
 
-def _readings(name: str) -> list[Label]:
+def _parses(name: str) -> list[Label]:
     """`team_101_4023_555124_x.py` is user 101's `555124_x.py`, or user 4023's `x.py`."""
     if name.endswith("/") or _DATED.match(name):
         return []
@@ -99,13 +98,13 @@ def _readings(name: str) -> list[Label]:
     return labels
 
 
-def _likelihood(label: Label, usual: set[int], people: People | None) -> tuple[bool, ...]:
+def _plausibility(label: Label, usual_lengths: set[int], people: People | None) -> tuple[bool, ...]:
     """By the roster, then by whether its numbers are as long as Canvas's others."""
-    who = people.behind(label.origin) if people else []
-    is_named = bool(people and who and people.is_called(who[0], label.origin.name or ""))
+    who = people.owners_of_origin(label.origin) if people else []
+    is_named = bool(people and who and people.has_name(who[0], label.origin.name or ""))
     is_group = bool(re.search(r"_\d+$", label.origin.name or ""))
     has_long_id = len(label.origin.user_id or "") > 3
-    return is_named, bool(who) and is_group, len(str(label.order[0])) in usual, has_long_id
+    return is_named, bool(who) and is_group, len(str(label.order[0])) in usual_lengths, has_long_id
 
 
 def hold_if_several(hand_in: HandIn, modules: Modules, is_alone: bool) -> None:
@@ -114,7 +113,7 @@ def hold_if_several(hand_in: HandIn, modules: Modules, is_alone: bool) -> None:
     if hand_in.origin.platform != "canvas" or not (is_alone or is_short):
         return
     has_repeats = is_alone and is_short and len(hand_in.items) < len(hand_in.entries)
-    if has_repeats or rivals(entries_of(hand_in.items, modules)):
+    if has_repeats or by_different_students(entries_of(hand_in.items, modules)):
         hand_in.held.append(
             f"{some_of(hand_in.entries, 4)} are named like one student's files from Canvas, "
             "but look like several students' work. Say whose work is whose with --roster FILE."
@@ -122,11 +121,11 @@ def hold_if_several(hand_in: HandIn, modules: Modules, is_alone: bool) -> None:
 
 
 def is_gradebook(table: Table) -> bool:
-    """A class list may have Student and ID too, so it takes one more of Canvas's marks."""
-    if "id" not in table.titles or not table.places("student", "lastname"):
+    """A class list may have Student and ID too, so one more sign of Canvas is needed."""
+    if "id" not in table.titles or not table.columns("student", "lastname"):
         return False
     return (
-        bool(table.places(*_SIS_COLUMNS))
+        bool(table.columns(*_SIS_COLUMNS))
         or any(map(NUMBER_IN_TITLE.search, table.header))
         or any(_is_points_possible(row) for _, row in islice(table.body(), 3))
         or (
@@ -136,30 +135,30 @@ def is_gradebook(table: Table) -> bool:
 
 
 def read_gradebook(table: Table, wanted: str | None) -> Gradebook:
-    body, ids = dict(table.body()), table.places("id", *_ALIASES)
+    body, ids = dict(table.body()), table.columns("id", *_ALIASES)
     rows = {
         at: row for at, row in body.items() if filled(row, ids) and not _is_points_possible(row)
     }
-    # Points Possible is nobody's row of numbers, whatever has become of its label.
-    unowned = (row for place, row in body.items() if place not in rows)
+    # If its label was changed, Points Possible is the row that has numbers but no student.
+    unowned = (row for index, row in body.items() if index not in rows)
     maxima = next((row for row in unowned if _is_points_possible(row) or _has_number(row)), [])
     column = _grade_column(table, list(rows.values()), maxima, wanted)
     maximum = maximum_in([cell(maxima, column)])
     numbers = [each for row in (maxima, *rows.values()) for each in row[ids[0] + 1 :]]
     mark = decimal_mark(numbers, table.sheet.separator)
 
-    names, aliases = table.places(*_NAMES), table.places(*_ALIASES)
+    names, aliases = table.columns(*_NAMES), table.columns(*_ALIASES)
     people = [
         Person(
-            place,
+            index,
             id=plain_id(cell(row, ids[0])),
             name=", ".join(filled(row, names)),
             aliases=with_logins(filled(row, aliases)),
             groups=[],
         )
-        for place, row in rows.items()
+        for index, row in rows.items()
     ]
-    copied = _sis_columns(table) | {"Section": table.place("section")}
+    copied = _sis_columns(table) | {"Section": table.column("section")}
     head = [["Student", "ID", *copied, table.header[column]]]
     if maximum is not None:
         blanks = [""] * (len(copied) + 1)
@@ -168,12 +167,12 @@ def read_gradebook(table: Table, wanted: str | None) -> Gradebook:
         each.row: [each.name, each.id, *(cell(rows[each.row], at) for at in copied.values()), ""]
         for each in people
     }
-    marks = {place: cell(row, column).upper() for place, row in rows.items()}
+    marks = {index: cell(row, column).upper() for index, row in rows.items()}
     return Gradebook(
         platform="canvas",
         people=people,
         head=head,
-        rows={place: list(map(as_text, row)) for place, row in uploads.items()},
+        rows={index: list(map(as_text, row)) for index, row in uploads.items()},
         column=len(head[0]) - 1,
         maximum=maximum,
         left_alone={at: _TAKES_NO_GRADE[it] for at, it in marks.items() if it in _TAKES_NO_GRADE},
@@ -186,10 +185,10 @@ def _grade_column(
     table: Table, rows: list[list[str]], maxima: list[str], wanted: str | None
 ) -> int:
     editable = [
-        place
-        for place, title in enumerate(table.titles)
+        index
+        for index, title in enumerate(table.titles)
         if title and title not in _IDENTITY and not _TOTAL.search(title)
-        if "readonly" not in title_key(cell(maxima, place))
+        if "readonly" not in title_key(cell(maxima, index))
     ]
     if wanted is None:
         editable = [at for at in editable if NUMBER_IN_TITLE.search(table.header[at])] or editable
@@ -200,7 +199,7 @@ def _sis_columns(table: Table) -> dict[str, int | None]:
     """The importer takes the login alone, or the user id before it, or both and the third after."""
     present = list(takewhile(table.titles.__contains__, _SIS_COLUMNS))
     ordered = [*reversed(present[:2]), *present[2:]]
-    return {_SIS_COLUMNS[title]: table.place(title) for title in ordered}
+    return {_SIS_COLUMNS[title]: table.column(title) for title in ordered}
 
 
 def _is_points_possible(row: list[str]) -> bool:

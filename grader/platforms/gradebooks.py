@@ -7,10 +7,9 @@ from pathlib import Path
 from grader.errors import UsageError
 from grader.platforms import blackboard_sheet, brightspace, canvas, moodle
 from grader.rosters import class_list
-from grader.rosters.sheets import readings_of
-from grader.rosters.tables import Gradebook, Person, Table
-
-__all__ = ["Gradebook", "Person", "read_gradebook"]
+from grader.rosters.gradebook import Gradebook
+from grader.rosters.sheets import candidate_sheets
+from grader.rosters.tables import Table
 
 _MAX_ROWS_ABOVE_HEADER = 20
 _Reader = Callable[[Table, str | None], Gradebook]
@@ -19,7 +18,7 @@ _Reader = Callable[[Table, str | None], Gradebook]
 def read_gradebook(path: Path, column: str | None, assignment: str = "") -> Gradebook:
     tables = [
         Table(sheet, header, assignment)
-        for sheet in readings_of(path)
+        for sheet in candidate_sheets(path)
         for header in range(min(len(sheet.rows), _MAX_ROWS_ABOVE_HEADER + 1))
     ]
     try:

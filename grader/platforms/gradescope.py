@@ -7,13 +7,15 @@ from typing import Annotated
 
 import msgspec
 
+from grader.archives.reading import peek
 from grader.errors import UsageError
 from grader.handins.entries import Entry
-from grader.handins.handin import HandIn, bytes_of
+from grader.handins.handin import HandIn
 from grader.platforms.labels import student_of
 from grader.record import Origin
 
 METADATA = "submission_metadata.yml"
+_MAX_METADATA_BYTES = 2**29
 
 
 class _Submitter(msgspec.Struct, rename=lambda name: f":{name}"):
@@ -63,7 +65,7 @@ def _read(metadata: Entry) -> dict[str, _Submission]:
     # This loader makes nothing but text, lists and tables, so an id keeps its leading zeros.
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     try:
-        table = yaml.load(bytes_of(metadata.items[0], most=2**29), loader)
+        table = yaml.load(peek(metadata.items[0], _MAX_METADATA_BYTES), loader)
         return msgspec.convert(table, dict[str, _Submission])
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         problem = " ".join(str(error).split())[:200]

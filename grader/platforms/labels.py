@@ -13,7 +13,7 @@ class Label:
     origin: Origin
     file: str  # what the student called it; empty for a folder or a receipt of the platform's
     order: tuple[int, ...] = ()  # rises with time
-    period: str = ""  # the words of a date that we cannot read. Only within one is `order` known
+    period: str = ""  # the unreadable part of a date. `order` compares only within one period
 
 
 def student_of(origin: Origin) -> str:

@@ -7,8 +7,9 @@ from itertools import islice
 from grader.errors import UsageError
 from grader.platforms.labels import Label, student_of
 from grader.record import Origin
+from grader.rosters.gradebook import Gradebook, Person
 from grader.rosters.sheets import cell, decimal_mark, number_in
-from grader.rosters.tables import Gradebook, Person, Table, filled, maximum_in, with_logins
+from grader.rosters.tables import Table, filled, maximum_in, with_logins
 from grader.views.cells import as_text
 
 _NAME = re.compile(
@@ -43,7 +44,7 @@ def label_of(name: str) -> Label | None:
 
 def is_worksheet(table: Table) -> bool:
     if "identifier" in table.titles:
-        return bool(table.places("grade", "maximumgrade", "lastmodifiedgrade"))
+        return bool(table.columns("grade", "maximumgrade", "lastmodifiedgrade"))
     # In another language: a full header, and rows of a word and a number, with a maximum.
     rows = [row for _, row in islice(table.body(), 1)]
     if not rows or len(table.header) < 7 or not all(table.header):
@@ -56,7 +57,7 @@ def is_worksheet(table: Table) -> bool:
 def read_worksheet(table: Table, wanted: str | None) -> Gradebook:
     if "scale" in table.titles:
         raise UsageError("this assignment is graded on a scale. Set it to points in Moodle.")
-    is_english, id_column = "identifier" in table.titles, table.place("identifier") or 0
+    is_english, id_column = "identifier" in table.titles, table.column("identifier") or 0
     rows = {at: row for at, row in table.body() if _PARTICIPANT.fullmatch(cell(row, id_column))}
     columns = (
         _english(table, id_column, wanted)
@@ -65,13 +66,13 @@ def read_worksheet(table: Table, wanted: str | None) -> Gradebook:
     )
     people = [
         Person(
-            place,
+            index,
             id=re.sub(r"\D", "", row[id_column]),
             name=", ".join(filled(row, columns.names)),
             aliases=with_logins(filled(row, columns.aliases)),
             groups=filled(row, columns.groups),
         )
-        for place, row in rows.items()
+        for index, row in rows.items()
     ]
     identity = [columns.id, *columns.names, *columns.aliases]
     modified = (
@@ -84,20 +85,20 @@ def read_worksheet(table: Table, wanted: str | None) -> Gradebook:
         people=people,
         head=[head + [table.header[at] for at in columns.comments]],
         rows={
-            place: [
+            index: [
                 *(as_text(cell(row, at)) for at in identity),
                 "",
                 _time(row, columns.modified),
                 *(cell(row, at) for at in columns.comments),
             ]
-            for place, row in rows.items()
+            for index, row in rows.items()
         },
         comments=len(head) if columns.comments else None,
         column=len(identity),
         maximum=maximum_in(maxima),
         left_alone={
-            place: "locked in Moodle"
-            for place, row in rows.items()
+            index: "locked in Moodle"
+            for index, row in rows.items()
             if any(text.casefold() in _NO for text in filled(row, columns.changeable))
         },
         # Moodle reads numbers in its own language, whatever a spreadsheet has made of them since.
@@ -110,29 +111,29 @@ def _english(table: Table, id_column: int, wanted: str | None) -> _Columns:
         raise UsageError("it has no column Grade. In Moodle, set the assignment to points.")
     return _Columns(
         id=id_column,
-        names=table.places("fullname"),
-        aliases=table.places("emailaddress", "idnumber", "username"),
-        groups=table.places("group"),
-        grade=table.one_column(table.places("grade"), wanted),
-        maximum=table.place("maximumgrade"),
-        changeable=table.places("gradecanbechanged"),
-        modified=table.place("lastmodifiedgrade"),
-        comments=table.places("feedbackcomments")[:1],
+        names=table.columns("fullname"),
+        aliases=table.columns("emailaddress", "idnumber", "username"),
+        groups=table.columns("group"),
+        grade=table.one_column(table.columns("grade"), wanted),
+        maximum=table.column("maximumgrade"),
+        changeable=table.columns("gradecanbechanged"),
+        modified=table.column("lastmodifiedgrade"),
+        comments=table.columns("feedbackcomments")[:1],
     )
 
 
 def _translated(table: Table, rows: list[list[str]], wanted: str | None) -> _Columns:
     """The order is the same in every language, but some columns come and go with the settings."""
     before_a_maximum = [
-        place
-        for place in range(2, len(table.header))
-        if len(numbers := {number_in(cell(row, place + 1)) for row in rows}) == 1 and all(numbers)
+        index
+        for index in range(2, len(table.header))
+        if len(numbers := {number_in(cell(row, index + 1)) for row in rows}) == 1 and all(numbers)
     ]
     if not before_a_maximum:
         raise UsageError("it has no maximum grade. In Moodle, set the assignment to points.")
     grade = table.one_column(before_a_maximum, wanted)
     addresses = [at for at in range(2, grade) if any("@" in cell(row, at) for row in rows)]
-    others = [place for place in range(2, grade) if place not in addresses]
+    others = [index for index in range(2, grade) if index not in addresses]
     id_numbers = [at for at in others if all(_ID_NUMBER.fullmatch(cell(row, at)) for row in rows)]
     modified = _modified(table, rows, after=grade + 1)
     if modified is None:
@@ -152,11 +153,11 @@ def _translated(table: Table, rows: list[list[str]], wanted: str | None) -> _Col
 
 def _modified(table: Table, rows: list[list[str]], after: int) -> int | None:
     """The time of the grade is in the last column of times. Only comments can follow it."""
-    for place in reversed(range(after + 1, len(table.header))):
-        texts = [cell(row, place) for row in rows]
-        is_titled_so = table.header[place].endswith((")", "）"))
+    for index in reversed(range(after + 1, len(table.header))):
+        texts = [cell(row, index) for row in rows]
+        is_titled_so = table.header[index].endswith((")", "）"))
         if all(_TIME_OR_DASH.fullmatch(text) or (is_titled_so and not text) for text in texts):
-            return place
+            return index
     return None
 
 

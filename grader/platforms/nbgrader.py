@@ -6,11 +6,12 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from grader.archives.items import Item, by_first_name, inside, name_of
+from grader.archives.reading import peek_text
 from grader.course.assignment import Assignment
 from grader.course.loading import FILE_NAME
 from grader.errors import UsageError
 from grader.handins.entries import entries_of
-from grader.handins.handin import HandIn, text_of
+from grader.handins.handin import HandIn
 from grader.record import Origin, Record
 from grader.submission.files import is_code
 from grader.words import some_of
@@ -33,13 +34,13 @@ def submitted_in(items: list[Item], assignment: str) -> list[Item] | None:
     return items if is_stamped and with_code <= stamped | ours else None
 
 
-def prefix_of(place: Path, assignment: str) -> str:
+def prefix_of(folder: Path, assignment: str) -> str:
     """Where a folder lies in a course folder, if it is submitted/ or one student's part of it."""
-    if place.name == "submitted" and any(place.glob(f"*/*/{_TIMESTAMP}")):
+    if folder.name == "submitted" and any(folder.glob(f"*/*/{_TIMESTAMP}")):
         return "submitted/"
-    is_students = (place / assignment).is_dir() or any(place.glob(f"*/{_TIMESTAMP}"))
+    is_students = (folder / assignment).is_dir() or any(folder.glob(f"*/{_TIMESTAMP}"))
     return (
-        f"submitted/{name_of(place)}/" if place.parent.name == "submitted" and is_students else ""
+        f"submitted/{name_of(folder)}/" if folder.parent.name == "submitted" and is_students else ""
     )
 
 
@@ -82,7 +83,7 @@ def hand_ins_in(submitted: list[Item], folder: str) -> tuple[list[HandIn], list[
             without.append(name)
             continue
         student = name.rstrip("/")
-        stamps = [_time(text_of(item)) for item in work if item.path == _TIMESTAMP]
+        stamps = [_time(peek_text(item)) for item in work if item.path == _TIMESTAMP]
         origin = Origin(platform="nbgrader", user_id=student, submitted_at=next(iter(stamps), None))
         work = [item for item in work if item.path != _TIMESTAMP]
         hand_ins.append(HandIn(student, work, origin, entries=[f"submitted/{name}{folder}/"]))

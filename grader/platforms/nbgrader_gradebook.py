@@ -18,11 +18,11 @@ from grader.rosters.people import People
 from grader.views.cells import points
 from grader.words import some_of
 
-_NO_HAND_IN = "No hand-in."  # the comment by which we know a submission that only holds a mark
+_NO_HAND_IN = "No hand-in."  # the comment that identifies a submission made only to hold a mark
 
 
 class Gradebook:
-    """Making one finds all that would keep the marks out, so do that before grading."""
+    """The constructor checks that the marks can be written, so call it before grading."""
 
     def __init__(self, folder: Path, assignment: Assignment) -> None:
         require_nbgrader()
@@ -126,7 +126,7 @@ class Gradebook:
             AssignLatePenalties(parent=self._app).preprocess(new_notebook(), resources)
 
     def _remove_dropped_marks(self, book: Any, given: set[str | None]) -> None:
-        """A mark for want of a hand-in goes with the decision, unless it was edited in nbgrader."""
+        """An absent student's mark goes with its decision, unless it was edited in nbgrader."""
         for submission in book.assignment_submissions(self._name):
             student = submission.student_id
             if student in given or Path(self._submitted(student)).is_dir():
@@ -164,8 +164,8 @@ def _ids_by_label(book: Any, people: People | None) -> dict[str, str]:
     found: dict[str, list[str]] = defaultdict(list)
     for student in book.students:
         origin = Origin(platform="nbgrader", user_id=student.id, email=student.email)
-        if people and len(places := people.behind(origin)) == 1:
-            found[people.label(places[0])].append(student.id)
+        if people and len(indices := people.owners_of_origin(origin)) == 1:
+            found[people.label(indices[0])].append(student.id)
     return {label: ids[0] for label, ids in found.items() if len(ids) == 1}
 
 

@@ -9,7 +9,7 @@ _UNMISTAKABLE = (moodle.label_of, blackboard.label_of, brightspace.label_of)
 
 
 def labels_of(names: list[str], people: People | None = None) -> dict[str, Label]:
-    """For those of the names that a platform made. A folder's name ends in a slash."""
+    """The labels of those names that a platform made. A folder's name ends in a slash."""
     labels: dict[str, Label] = {}
     for name in names:
         if label := next(filter(None, (read(name.rstrip("/")) for read in _UNMISTAKABLE)), None):
@@ -18,9 +18,9 @@ def labels_of(names: list[str], people: People | None = None) -> dict[str, Label
 
 
 def label_names(entries: list[Entry]) -> list[str]:
-    """The names that a platform may have made, without the instructor's own papers."""
+    """The names that a platform may have made, without the instructor's own documents."""
     return [each.name for each in entries if each.may_hold_work or labels_of([each.name])]
 
 
-def is_platforms(entries: list[Entry], people: People | None = None) -> bool:
+def is_platform_download(entries: list[Entry], people: People | None = None) -> bool:
     return gradescope.is_export(entries) or bool(labels_of(label_names(entries), people))

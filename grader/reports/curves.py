@@ -38,7 +38,7 @@ def picture(curves: Mapping[str, Sequence[tuple[float, float]]]) -> Picture | No
 
 
 def _share(value: float, low: float, high: float) -> float:
-    """In halves, since the range of a run that diverges may overflow."""
+    """All is halved first, since `high - low` may overflow for a run that diverges."""
     span = high / 2 - low / 2
     return (value / 2 - low / 2) / span if span else 0.5
 

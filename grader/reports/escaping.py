@@ -1,4 +1,4 @@
-"""Users' text, as it stands in a page."""
+"""Makes users' text safe to show in a page."""
 
 import re
 

@@ -12,7 +12,7 @@ _RESERVED_ON_WINDOWS = re.compile(r"aux|con|nul|prn|(?:com|lpt)\d")
 
 
 def file_stem(student: str) -> str:
-    """Safe on every system, and no other student's, even where letter case is ignored."""
+    """A file name that is valid on every system, and unique even where letter case is ignored."""
     if _PLAIN.fullmatch(student) and not _RESERVED_ON_WINDOWS.fullmatch(student):
         return student
     letters = unicodedata.normalize("NFKD", student).encode("ascii", "ignore").decode()
@@ -26,6 +26,6 @@ def page_path(student: str) -> str:
 
 
 def display_name(record: Record) -> str:
-    """Canvas's download has a name only as `doejane`, which tells less than the hand-in's."""
+    """Canvas's name is only `doejane`, so there the hand-in's `doejane_4021` is shown instead."""
     declared = record.origin.name if record.origin.platform != "canvas" else None
     return record.person or declared or record.student

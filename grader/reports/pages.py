@@ -46,7 +46,7 @@ def report_page(records: list[Record], notices: list[str]) -> bytes:
         notices=notices,
         mean=fmean(scores) if scores else None,
         median=median(scores) if scores else None,
-        spread=statistics.spread(records),
+        spread=statistics.histogram(records),
         exercises=statistics.by_exercise(records),
         rankings=statistics.rankings(records),
         mistakes=mistakes,

@@ -8,8 +8,8 @@ from grader.record import ExerciseResult, Record
 from grader.views.repeats import missing_name
 from grader.words import some_of
 
-_BANDS = 10
-_VERY_LOW = 0.25  # of the maximum
+_BINS = 10
+_VERY_LOW_SHARE = 0.25  # of the maximum
 _UNEXPLAINED = {
     "failed": "A wrong result, with no known cause.",
     "error": "An error, with no known cause.",
@@ -46,7 +46,7 @@ class Rank:
 
 
 def scores(records: list[Record]) -> list[float]:
-    """Out of the first record's maximum. One kept from another course file may have another."""
+    """Scaled to the first record's maximum, since an older record may have another."""
     return [
         record.score * (records[0].max_score / record.max_score if record.max_score else 1)
         for record in records
@@ -54,14 +54,14 @@ def scores(records: list[Record]) -> list[float]:
     ]
 
 
-def spread(records: list[Record]) -> list[int]:
+def histogram(records: list[Record]) -> list[int]:
     """How many scores lie in each tenth of the maximum. Full marks count to the last."""
     counts = Counter(
-        min(int(_BANDS * record.score / (record.max_score or 1) + 1e-9), _BANDS - 1)
+        min(int(_BINS * record.score / (record.max_score or 1) + 1e-9), _BINS - 1)
         for record in records
         if record.score is not None
     )
-    return [counts[band] for band in range(_BANDS)]
+    return [counts[index] for index in range(_BINS)]
 
 
 def by_exercise(records: list[Record]) -> list[ExerciseFigures]:
@@ -84,12 +84,12 @@ def by_exercise(records: list[Record]) -> list[ExerciseFigures]:
 
 def common_mistakes(records: list[Record]) -> list[Mistake]:
     """The commonest first."""
-    return _tallied(records, _causes)
+    return _count_mistakes(records, _causes)
 
 
 def unexplained_failures(records: list[Record]) -> list[Mistake]:
     """For each exercise, those who fail it in a way that has no diagnosis."""
-    return _tallied(records, _without_cause)
+    return _count_mistakes(records, _without_cause)
 
 
 def rankings(records: list[Record]) -> dict[str, list[Rank]]:
@@ -117,7 +117,7 @@ def why_held(record: Record) -> list[str]:
 
 
 def held_by_cause(records: list[Record]) -> dict[str, list[str]]:
-    """The students whom each cause holds. The rarest come first, or a whole class hides them."""
+    """The held students by cause. Rare causes come first, so that common ones do not hide them."""
     causes: dict[str, list[str]] = defaultdict(list)
     for record, reasons in held(records):
         for reason in dict.fromkeys(reasons):
@@ -145,7 +145,7 @@ def _reasons_to_look(record: Record) -> list[str]:
         return [flag for flag in reasons if flag not in from_grading]
     if record.exercises and all(each.status == "not_started" for each in record.exercises):
         reasons.append("No exercise is started. Was the wrong copy handed in?")
-    elif _share(record) < _VERY_LOW:
+    elif _share(record) < _VERY_LOW_SHARE:
         what = "mark" if record.score is not None else "mark for the exercises"
         reasons.append(f"A very low {what}.")
     if record.missing_modules:
@@ -155,7 +155,7 @@ def _reasons_to_look(record: Record) -> list[str]:
 
 
 def _share(record: Record) -> float:
-    """Of the maximum, or of the exercises' while the rest of the grade is held."""
+    """The score as a share of the maximum. While the grade is held, only the exercises count."""
     score, most = record.score, record.max_score
     if score is None:
         score = sum(each.final_score for each in record.exercises)
@@ -163,7 +163,7 @@ def _share(record: Record) -> float:
     return score / (most or 1)
 
 
-def _tallied(
+def _count_mistakes(
     records: list[Record], found_in: Callable[[ExerciseResult], list[tuple[Hashable, str]]]
 ) -> list[Mistake]:
     mistakes: dict[Hashable, Mistake] = {}
@@ -196,6 +196,6 @@ def _graded(records: list[Record]) -> list[Record]:
 
 
 def _has_marks(record: Record) -> bool:
-    """Work that grading held counts towards no figure. Work that waits for a decision does."""
+    """False if grading itself held it. Work that only waits for a decision does count."""
     automatic = record.automatic
     return record.score is not None or bool(automatic and automatic.score is not None)

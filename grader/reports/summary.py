@@ -1,12 +1,9 @@
 """What `grade` shows in the terminal."""
 
-import time
 from collections import Counter
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
-from typing import TypeVar
 
 from grader.record import Record
 from grader.reports import statistics
@@ -15,8 +12,6 @@ from grader.views.message import printable
 from grader.words import some_of
 
 _MAX_ROWS = 12
-_SECONDS_BETWEEN_DRAWINGS = 0.1
-Step = TypeVar("Step")
 
 
 @dataclass
@@ -42,37 +37,13 @@ class Outcome:
     effort: Effort = field(default_factory=Effort)
 
 
-def with_progress(steps: Iterable[Step], total: int) -> Iterator[Step]:
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    console = Console(stderr=True)
-    if not (total and console.is_terminal):
-        yield from steps
-        return
-    # It gets no thread of its own, since the pool forks while it is shown.
-    with Progress(
-        *Progress.get_default_columns(),
-        MofNCompleteColumn(),
-        console=console,
-        auto_refresh=False,
-        transient=True,
-        redirect_stdout=False,
-        redirect_stderr=False,
-    ) as progress:
-        task, drawn = progress.add_task("Grading", total=total), 0.0
-        for step in steps:
-            yield step
-            progress.advance(task)
-            if time.monotonic() - drawn > _SECONDS_BETWEEN_DRAWINGS:
-                progress.refresh()
-                drawn = time.monotonic()
-
-
 def print_summary(outcome: Outcome) -> None:
     files = [f"{purpose + ':':20}{path}" for purpose, path in outcome.files.items()]
     steps = [f"  {number}. {step}" for number, step in enumerate(outcome.steps, start=1)]
-    parts = (part(outcome) for part in (_held, _scores, _effort, _mistake, _looks, _copies))
+    parts = (
+        part(outcome)
+        for part in (_held, _scores, _effort, _commonest_mistake, _to_look_at, _like_reference)
+    )
     for lines in (*parts, outcome.notices, files, steps and ["Next:", *steps]):
         if lines:
             print(*(printable(line.replace("\n", " ")) for line in lines), "", sep="\n")
@@ -81,7 +52,7 @@ def print_summary(outcome: Outcome) -> None:
 def _held(outcome: Outcome) -> list[str]:
     held = statistics.held(outcome.records)
     others = [(record, why) for record, why in held if why != record.awaiting_marks]
-    rows = _first_of([f"  {record.student}: {' '.join(why)}" for record, why in others])
+    rows = _shortened([f"  {record.student}: {' '.join(why)}" for record, why in others])
     if waiting := len(held) - len(others):
         rows.append(
             f"  {_count(waiting, 'student')}: mark the written answers, in `sgdkit review`."
@@ -112,25 +83,25 @@ def _effort(outcome: Outcome) -> list[str]:
     return lines
 
 
-def _mistake(outcome: Outcome) -> list[str]:
+def _commonest_mistake(outcome: Outcome) -> list[str]:
     for mistake in statistics.common_mistakes(outcome.records)[:1]:
         students = _count(len(mistake.students), "student")
         return [f"Commonest mistake ({students}, {mistake.exercise}):", f"  {mistake.diagnosis}"]
     return []
 
 
-def _looks(outcome: Outcome) -> list[str]:
+def _to_look_at(outcome: Outcome) -> list[str]:
     looks = statistics.needing_a_look(outcome.records)
     rows = [f"  {record.student}: {reasons[0]}" for record, reasons in looks]
-    return [f"{_count(len(looks), 'hand-in')} to look at:", *_first_of(rows)] if looks else []
+    return [f"{_count(len(looks), 'hand-in')} to look at:", *_shortened(rows)] if looks else []
 
 
-def _copies(outcome: Outcome) -> list[str]:
+def _like_reference(outcome: Outcome) -> list[str]:
     count = len(statistics.like_reference(outcome.records))
     return [f"Much like the reference: {_count(count, 'hand-in')}, in the report."] if count else []
 
 
-def _first_of(rows: list[str]) -> list[str]:
+def _shortened(rows: list[str]) -> list[str]:
     more = len(rows) - _MAX_ROWS
     return [*rows[:_MAX_ROWS], f"  and {more:,} more, in the report"] if more > 0 else rows
 

@@ -10,7 +10,7 @@ _ALL = 10_000  # lines: an instructor's words are never cut
 
 
 def feedback_text(record: Record) -> str:
-    """Of a whole record that has a grade."""
+    """The record must be complete, not in brief, and have a grade."""
     head = [
         " for ".join(filter(None, ("Feedback", record.title))),
         f"Mark: {mark_in_words(record, record.scale)}",

@@ -2,17 +2,9 @@
 
 import re
 
+from grader.rosters.gradebook import Gradebook, Person
 from grader.rosters.sheets import cell, decimal_mark
-from grader.rosters.tables import (
-    Gradebook,
-    Person,
-    Table,
-    filled,
-    maximum_in,
-    plain_id,
-    title_key,
-    with_logins,
-)
+from grader.rosters.tables import Table, filled, maximum_in, plain_id, title_key, with_logins
 from grader.views.cells import as_text
 
 
@@ -42,24 +34,24 @@ _MAXIMUM_IN_TITLE = re.compile(r"(?:Total Pts|MaxPoints):\D*([\d.,]+)")
 
 
 def login_columns(table: Table) -> list[int]:
-    return table.places(*_LOGINS)
+    return table.columns(*_LOGINS)
 
 
 def identity_columns(table: Table) -> list[int]:
-    return sorted(table.places(*_IDS, *_LOGINS, *_ADDRESSES, *_NAMES, *_LAST_NAMES, *_FIRST_NAMES))
+    return sorted(table.columns(*_IDS, *_LOGINS, *_ADDRESSES, *_NAMES, *_LAST_NAMES, *_FIRST_NAMES))
 
 
 def read_class_list(table: Table, wanted: str | None) -> Gradebook:
     """`wanted` is the title of the score column, which the list need not have."""
     identity = identity_columns(table)
-    rows = {place: row for place, row in table.body() if filled(row, identity)}
-    ids, names, groups = table.places(*_IDS), _name_columns(table), table.places(*_GROUPS)
+    rows = {index: row for index, row in table.body() if filled(row, identity)}
+    ids, names, groups = table.columns(*_IDS), _name_columns(table), table.columns(*_GROUPS)
     # Such as a column Student beside the names, which then holds ids or logins.
-    aliases = [place for place in identity if place not in names]
+    aliases = [index for index in identity if index not in names]
     people = []
-    for place, row in rows.items():
+    for index, row in rows.items():
         person = Person(
-            place,
+            index,
             id=_plain(next(iter(filled(row, ids)), "")),
             name=", ".join(filled(row, names)),
             aliases=with_logins([_plain(each) for each in filled(row, aliases)]),
@@ -68,7 +60,7 @@ def read_class_list(table: Table, wanted: str | None) -> Gradebook:
         people.append(person)
     title = wanted or "score"
     separator = ";" if table.sheet.separator == ";" else ","
-    comments = table.places(*_COMMENTS)[:1]
+    comments = table.columns(*_COMMENTS)[:1]
     return Gradebook(
         platform="list",
         people=people,
@@ -76,12 +68,12 @@ def read_class_list(table: Table, wanted: str | None) -> Gradebook:
             [*(table.header[at] for at in identity), title, *(table.header[at] for at in comments)]
         ],
         rows={
-            place: [
+            index: [
                 *(as_text(cell(row, at)) for at in identity),
                 "",
                 *(cell(row, at) for at in comments),
             ]
-            for place, row in rows.items()
+            for index, row in rows.items()
         },
         comments=len(identity) + 1 if comments else None,
         plain_comments=set(rows),
@@ -94,8 +86,8 @@ def read_class_list(table: Table, wanted: str | None) -> Gradebook:
 
 def _name_columns(table: Table) -> list[int]:
     """Beside only one of the two parts of a name, a column Name is the other part."""
-    last, first = table.places(*_LAST_NAMES)[:1], table.places(*_FIRST_NAMES)[:1]
-    return last + first if last and first else last + table.places(*_NAMES)[:1] + first
+    last, first = table.columns(*_LAST_NAMES)[:1], table.columns(*_FIRST_NAMES)[:1]
+    return last + first if last and first else last + table.columns(*_NAMES)[:1] + first
 
 
 def _plain(text: str) -> str:

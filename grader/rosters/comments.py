@@ -18,7 +18,7 @@ _MAX_ESCAPED_LENGTH = 10 * _MAX_LENGTH
 
 
 def short_comment(record: Record, scale: Scale) -> str:
-    """One line, for a sheet that counts in this way."""
+    """One line, with the mark on the sheet's scale."""
     parts = [_START + mark_in_words(record, scale), *reasons_for_mark(record)]
     lost = [each for each in record.exercises if each.final_score < each.max_score]
     first = min(lost, key=lambda result: result.status == "not_started", default=None)
@@ -36,7 +36,7 @@ def short_comment(record: Record, scale: Scale) -> str:
 
 
 def mark_in_words(record: Record, scale: Scale | None) -> str:
-    """With the assignment's own points too, if it is scaled, since all else is said in those."""
+    """A scaled mark also gives the assignment's own points, which the rest of the feedback uses."""
     scale = scale or Scale(maximum=record.max_score)
     mark = f"{points(scale.grade(record.score or 0, record.max_score))} of {points(scale.maximum)}"
     own = f"{points(record.score)} of {points(record.max_score)}"
@@ -59,11 +59,11 @@ def merged(ours: str, cell: str, is_html: bool) -> str:
     Ours goes first, so that no spreadsheet takes the cell for a formula.
     """
     ours = html.escape(ours, quote=False) if is_html else ours
-    return f"{ours} [sgdkit {_checksum(ours)}] {_teachers(cell)}".rstrip()
+    return f"{ours} [sgdkit {_checksum(ours)}] {_without_ours(cell)}".rstrip()
 
 
-def _teachers(cell: str) -> str:
-    """An earlier comment of ours that the teacher has edited fails its checksum, and is theirs."""
+def _without_ours(cell: str) -> str:
+    """Removes our earlier comments. One that the teacher edited fails its checksum, and stays."""
     kept, done = [], 0
     for end in _END.finditer(cell):
         earliest = max(done, end.start() - _MAX_ESCAPED_LENGTH)

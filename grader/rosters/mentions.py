@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
+from grader.rosters.gradebook import Person
 from grader.rosters.spelling import key_of, shape_of, spellings
-from grader.rosters.tables import Person
 from grader.words import words
 
 _WORD = re.compile(r"[^\W_]+")
@@ -24,7 +24,7 @@ _Span = tuple[int, int]  # the start and end of a run of words
 class Match:
     """Whom a name mentions. It is one person's only if there is no doubt."""
 
-    people: list[int] = field(default_factory=list)  # places on the roster
+    people: list[int] = field(default_factory=list)  # indices in the roster
     text: str = ""  # the part of the name that says so
     is_partial: bool = False  # it is only a first or a last name
     doubt: str = ""  # completes "Its name ..."
@@ -35,16 +35,16 @@ class Match:
 
 
 class Index:
-    """The places on the roster by some key. A look-up is as quick however long the roster is."""
+    """Finds the people who have some key, in constant time."""
 
     def __init__(self, people: Sequence[Person], keys: Callable[[Person], Iterable[str]]) -> None:
-        self._places: dict[str, set[int]] = defaultdict(set)
-        for place, person in enumerate(people):
+        self._indices: dict[str, set[int]] = defaultdict(set)
+        for index, person in enumerate(people):
             for key in filter(None, keys(person)):
-                self._places[key].add(place)
+                self._indices[key].add(index)
 
     def __getitem__(self, key: str) -> set[int]:
-        return self._places.get(key, set())
+        return self._indices.get(key, set())
 
 
 class Mentions:
@@ -57,21 +57,21 @@ class Mentions:
 
     def find(self, text: str, neutral: Collection[str] = ()) -> Match:
         """`neutral` are the words that are known to be nobody's name, such as the modules'."""
-        spelled = _WORD.findall(_CAMEL_HUMP.sub(" ", unicodedata.normalize("NFC", text)))
-        keys = [key_of(word) for word in spelled]
+        tokens = _WORD.findall(_CAMEL_HUMP.sub(" ", unicodedata.normalize("NFC", text)))
+        keys = [key_of(word) for word in tokens]
         spans = self._spans(keys)
         # Beside an id, a login or a full name, a word such as Adam or Max is just a word.
         full = {at: who for at, who in spans.items() if not self._is_part(keys[slice(*at)], who)}
-        telling = {at: who for at, who in spans.items() if keys[at[0]] not in neutral}
-        spans = full or telling or spans
+        not_neutral = {at: who for at, who in spans.items() if keys[at[0]] not in neutral}
+        spans = full or not_neutral or spans
         if not spans:
             return Match()
         used = {at for span in spans for at in range(*span)}
-        found = " ".join(spelled[at] for at in sorted(used))
+        found = " ".join(tokens[at] for at in sorted(used))
         rest = [word for at, word in enumerate(keys) if at not in used and word not in neutral]
         fitting_all = sorted(set.intersection(*spans.values()))
         people = fitting_all or sorted(set.union(*spans.values()))
-        who = "; ".join(self._people[place].label for place in people[:5])
+        who = "; ".join(self._people[index].label for index in people[:5])
         doubt = ""
         if len(people) > 1:
             verb = "fits" if fitting_all else "mentions"
@@ -89,12 +89,12 @@ class Mentions:
         covered = 0
         for start in range(len(keys)):
             for end in range(min(len(keys), start + _MAX_WORDS), max(start, covered), -1):
-                if who := self._fitting(keys[start:end], is_only_word=len(keys) == 1):
+                if who := self._people_for(keys[start:end], is_only_word=len(keys) == 1):
                     spans[start, end], covered = who, end
                     break
         return spans
 
-    def _fitting(self, run: list[str], is_only_word: bool) -> set[int]:
+    def _people_for(self, run: list[str], is_only_word: bool) -> set[int]:
         key = "".join(run)
         if is_only_word and self.ids[key]:  # a login is unique, which a name is not
             return self.ids[key]
@@ -106,7 +106,7 @@ class Mentions:
     def _is_part(self, run: list[str], who: set[int]) -> bool:
         return len(run) == 1 and run[0].isascii() and bool(who & self._parts[run[0]])
 
-    def _has_another_id(self, place: int, rest: list[str]) -> bool:
-        ids = self._ids_of(self._people[place])
+    def _has_another_id(self, index: int, rest: list[str]) -> bool:
+        ids = self._ids_of(self._people[index])
         shapes = {shape_of(id) for id in ids if sum(map(str.isdigit, id)) >= _MIN_ID_DIGITS}
         return any(shape_of(word) in shapes and not _YEAR_OR_DAY.fullmatch(word) for word in rest)

@@ -26,8 +26,8 @@ class Sheet:
     problem: str = ""  # why the rows end before the file does
 
 
-def readings_of(path: Path) -> list[Sheet]:
-    """Each worksheet, or the text split by each usual separator. The caller tells which fits."""
+def candidate_sheets(path: Path) -> list[Sheet]:
+    """Each worksheet, or the text split by each usual separator. The caller picks the best."""
     if not path.is_file():
         raise UsageError(f"There is no file {path}.")
     if path.stat().st_size > _MAX_MB * 2**20:
@@ -42,8 +42,8 @@ def readings_of(path: Path) -> list[Sheet]:
 def _decoded(path: Path, data: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    # A sample of one byte leaves no room for judging by looks, which takes Chinese names in UTF-8
-    # for cp1252. So the first encoding in which the whole file is valid wins.
+    # A one-byte sample turns off the library's heuristics, which take Chinese names in UTF-8 for
+    # cp1252. So the first encoding in which the whole file is valid wins.
     text = from_bytes(data, steps=1, chunk_size=1, cp_isolation=_ENCODINGS).best()
     if text is None or "\0" in str(text):
         raise UsageError(f"{path} cannot be read as a sheet. Save it as .xlsx or as CSV UTF-8.")

@@ -43,7 +43,7 @@ def order_in(text: str, name: str) -> Order | None:
     family, comma, given = name.partition(",")
     if not comma:
         given, _, family = name.rpartition(" ")
-    straight, turned = key_of(given + family), key_of(family + given)
-    if straight == turned or key_of(text) not in (straight, turned):
+    given_first, family_first = key_of(given + family), key_of(family + given)
+    if given_first == family_first or key_of(text) not in (given_first, family_first):
         return None
-    return "given name first" if key_of(text) == straight else "family name first"
+    return "given name first" if key_of(text) == given_first else "family name first"

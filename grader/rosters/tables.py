@@ -1,10 +1,9 @@
-"""What every kind of roster is read into, and the means to find its columns."""
+"""Finds the columns of a roster, and reads their cells."""
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field, replace
-from typing import Literal
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from grader.errors import UsageError
 from grader.rosters.sheets import Sheet, cell, number_in
@@ -13,39 +12,6 @@ HANDED_IN_AS = "Handed in as"  # a column that the instructor may add to any ros
 NUMBER_IN_TITLE = re.compile(r" ?\((\d+)\)$")
 # What Blackboard and Brightspace add to an assignment's name.
 _AFTER_NAME = re.compile(r"(?: ?\[[^][]*\])? ?\| ?(\d+)$|(?: Points Grade)?(?: ?<[^<>]*>)?$")
-
-
-@dataclass(frozen=True)
-class Person:
-    row: int
-    id: str  # may be empty on a class list
-    name: str
-    aliases: list[str]  # what else a hand-in of theirs may be called
-    groups: list[str]  # what their team may be called
-    handed_in_as: list[str] = field(default_factory=list)  # the instructor's word on what is theirs
-
-    @property
-    def label(self) -> str:
-        """What records and messages call this person, as in `Doe, Jane (4021)`."""
-        id = self.id or next(iter(self.aliases), "")
-        return f"{self.name} ({id})".strip() if id else self.name
-
-
-@dataclass(frozen=True, kw_only=True)
-class Gradebook:
-    """A roster's people, and the sheet to upload for them, still without its grades."""
-
-    platform: Literal["canvas", "moodle", "blackboard", "brightspace", "list"]
-    people: list[Person]
-    head: list[list[str]]  # the header, and any row that the importer wants below it
-    rows: dict[int, list[str]]  # by `Person.row`
-    column: int  # of those rows, the one for the grade
-    maximum: float | None
-    left_alone: dict[int, str] = field(default_factory=dict)  # rows that take no grade, and why
-    comments: int | None = None  # the column for comments, in which the rows have the teacher's
-    plain_comments: Collection[int] = ()  # the rows whose comment is not shown as HTML
-    separator: str = ","
-    decimal_mark: str = "."
 
 
 class Table:
@@ -62,21 +28,21 @@ class Table:
         self._first = header + 1
 
     def body(self) -> Iterable[tuple[int, list[str]]]:
-        """The rows below the header by their places, but for blank ones and repeated headers."""
-        for place in range(self._first, len(self.sheet.rows)):
-            row = [each.strip() for each in self.sheet.rows[place]]
+        """The rows below the header with their indices, without blank ones and repeated headers."""
+        for index in range(self._first, len(self.sheet.rows)):
+            row = [each.strip() for each in self.sheet.rows[index]]
             if any(row) and row[: len(self.header)] != self.header:
-                yield place, row
+                yield index, row
 
-    def place(self, title: str) -> int | None:
+    def column(self, title: str) -> int | None:
         return self.titles.index(title) if title in self.titles else None
 
-    def places(self, *titles: str) -> list[int]:
+    def columns(self, *titles: str) -> list[int]:
         return [at for title in titles for at, each in enumerate(self.titles) if each == title]
 
     def grade_column(self, candidates: list[int], rows: list[list[str]], wanted: str | None) -> int:
         """The wanted one, the only one, or the only one that is named after the assignment."""
-        likely = [at for at in candidates if _names(self.header[at], self.assignment)]
+        likely = [at for at in candidates if _mentions(self.header[at], self.assignment)]
         # A title is only a hint, so it never decides to overwrite grades.
         if wanted is None and len(likely) == 1:
             grades = (cell(row, likely[0]) for row in rows)
@@ -92,7 +58,7 @@ class Table:
             return found[0]
         if not candidates:
             raise UsageError("it has no assignment. Create and publish one, and download it again.")
-        choices = ", ".join(repr(self.header[place]) for place in found or candidates)
+        choices = ", ".join(repr(self.header[index]) for index in found or candidates)
         problem = "which column takes the grades?" if found else f"it has no column {wanted!r}."
         raise UsageError(f"{problem} Name one of these with --column: {choices}.")
 
@@ -102,8 +68,13 @@ def title_key(text: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFC", text).casefold())
 
 
-def filled(row: list[str], places: Iterable[int]) -> list[str]:
-    return [text for place in places if (text := cell(row, place))]
+def filled(row: list[str], indices: Iterable[int]) -> list[str]:
+    return [text for index in indices if (text := cell(row, index))]
+
+
+def exempt_rows(rows: Mapping[int, list[str]], column: int) -> dict[int, str]:
+    """As `Gradebook.left_alone` has them."""
+    return {at: "exempt" for at, row in rows.items() if cell(row, column).casefold() == "exempt"}
 
 
 def with_logins(aliases: list[str]) -> list[str]:
@@ -133,8 +104,8 @@ def _without_our_column(sheet: Sheet, header: int) -> tuple[Sheet, dict[int, lis
         return sheet, {}
     at = titles.index(title_key(HANDED_IN_AS))
     names = {
-        place: [name.strip() for name in cell(row, at).split("|") if name.strip()]
-        for place, row in enumerate(sheet.rows)
+        index: [name.strip() for name in cell(row, at).split("|") if name.strip()]
+        for index, row in enumerate(sheet.rows)
     }
     return replace(sheet, rows=[row[:at] + row[at + 1 :] for row in sheet.rows]), names
 
@@ -145,7 +116,7 @@ def _spellings(title: str) -> list[str]:
     return [title_key(each) for each in (title, *parts) if each]
 
 
-def _names(title: str, assignment: str) -> bool:
+def _mentions(title: str, assignment: str) -> bool:
     """`HW 1 (8812)` names hw1, and `HW 10` does not."""
     words, wanted = (
         " ".join(re.findall(r"[a-z]+|\d+", it.casefold()))

@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 
 from grader.record import Record, Scale
 from grader.rosters.comments import merged, short_comment
-from grader.rosters.tables import Gradebook
+from grader.rosters.gradebook import Gradebook
 from grader.views.cells import points
 
 

@@ -11,7 +11,7 @@ from grader.classroom.desk import Desk
 from grader.cli import grading
 from grader.course.questions import WrittenQuestion
 from grader.errors import UsageError
-from grader.reports import summary
+from grader.reports import progress
 from grader.reports.statistics import needing_a_look
 from grader.submission.answer_sheet import PLACEHOLDER, stub
 from tests.answers import solved, with_answer
@@ -232,7 +232,7 @@ def test_a_decision_made_during_a_run_is_in_its_sheet(course, desk, monkeypatch)
             desk.mark_exercise("4001", LOSS, 9)
             yield each
 
-    monkeypatch.setattr(summary, "with_progress", deciding_meanwhile)
+    monkeypatch.setattr(progress, "with_progress", deciding_meanwhile)
     course.hand_in("4002", solved())
     assert course.grade() == {"4001": "9", "4002": "12"}
 

@@ -80,7 +80,7 @@ def test_a_held_record_shows_no_marks_and_comes_first_in_the_report():
 
 def test_the_reports_figures():
     records = [failing(str(place), score=score) for place, score in enumerate([0, 1.2, 4, 4])]
-    assert statistics.spread(records) == [1, 0, 0, 1, 0, 0, 0, 0, 0, 2]
+    assert statistics.histogram(records) == [1, 0, 0, 1, 0, 0, 0, 0, 0, 2]
     [figures] = statistics.by_exercise(records)
     assert (figures.passed, figures.students, figures.mean) == (2, 4, 2.3)
     assert [each.students for each in statistics.common_mistakes(records)] == [["0", "1"]]

@@ -3,8 +3,8 @@
 import pytest
 
 from grader.downloads.download import read_download
-from grader.platforms.gradebooks import Person
 from grader.record import Origin, Record
+from grader.rosters.gradebook import Person
 from grader.rosters.people import People
 from tests.answers import WHOLE
 from tests.downloads import HELD, marks, work, write_folder, zipped
@@ -122,7 +122,7 @@ def test_a_moodle_number_is_a_participants_only_if_the_name_agrees():
         [Person(1, "11", "Jo Doe", [], []), Person(2, "12", "Al Roe", [], [])], "moodle"
     )
     found = [
-        people.behind(Origin(platform="moodle", name=name, user_id="12"))
+        people.owners_of_origin(Origin(platform="moodle", name=name, user_id="12"))
         for name in ("Al Roe", "WS2026-01")
     ]
     assert found == [[1], []]
@@ -201,7 +201,7 @@ def test_a_platforms_name_is_confirmed_or_held(tmp_path, names, expected):
 )
 def test_a_submitters_id_address_and_name_must_not_disagree(name, id, address, expected):
     origin = Origin(platform="gradescope", name=name, user_id=id or address, email=address)
-    assert PEOPLE.behind(origin) == expected
+    assert PEOPLE.owners_of_origin(origin) == expected
 
 
 def test_a_blackboard_namesake_with_another_login_is_held(tmp_path):
