@@ -114,7 +114,7 @@ class HandInBuilder:
 
     def _grouped(self, owners: dict[Entry, Match], are_declared: bool) -> list[HandIn]:
         """Entries go together if they are one person's, of one series, or of one name."""
-        series = {each: rest for rest, own in layout.series([*owners]).items() for each in own}
+        series = {each: rest for rest, own in layout.file_series([*owners]).items() for each in own}
         groups: dict[int | str, list[Entry]] = defaultdict(list)
         for entry, match in owners.items():
             key = series.get(entry, entry.stem) if match.person is None else match.person
