@@ -66,7 +66,7 @@ def grade(
     from grader.platforms.nbgrader_gradebook import Gradebook
     from grader.reports.progress import with_progress
     from grader.reports.summary import print_summary
-    from grader.running.launchers import UNCONFINED, required_confinement
+    from grader.running.launchers import name_of, prepared_confinement
 
     file, held = course or course_file_in(source), contents_of(out)
     usual = held.assignment if held else None
@@ -81,9 +81,8 @@ def grade(
     assignment = announced(choices.assignment or _load(file, name))
     sheet = Roster(choices.roster, choices.column, assignment.name) if choices.roster else None
     book = Gradebook(source, assignment) if gradebook else None
-    setup = Setup(
-        assignment, choices.seed or 0, UNCONFINED if unconfined else required_confinement()
-    )
+    confinement = prepared_confinement(assignment, unconfined=unconfined)
+    setup = Setup(assignment, choices.seed or 0, confinement)
     is_fallback = assignment.course.folder == BUNDLED and not (file or held)
     outcome = grade_class(
         source,
@@ -96,6 +95,7 @@ def grade(
         on_start=lambda: remember(out, source, replace(choices, assignment=assignment)),
         track=with_progress,
     )
+    outcome.notices.insert(0, f"Confinement: {name_of(confinement)}.")
     if choices.recalled:
         outcome.notices.append(f"As in the earlier runs here: {', '.join(choices.recalled)}.")
     nearby = course_file_in(source) or Path(FILE_NAME)
@@ -151,17 +151,20 @@ def demo(
     from grader.judging.pool import Setup
     from grader.reports.progress import with_progress
     from grader.reports.summary import print_summary
-    from grader.running.launchers import required_confinement
+    from grader.running.launchers import name_of, prepared_confinement
 
     assignment = announced(load_assignment(course, name, teaching=True))
     if assignment.limits == Limits():
         assignment = replace(
             assignment, limits=replace(assignment.limits, cpu_seconds=_DEMO_CPU_SECONDS)
         )
-    setup = Setup(assignment)
-    with suppress(UsageError):  # the code is our own
-        setup = replace(setup, confinement=required_confinement())
+    try:
+        confinement = prepared_confinement(assignment)
+    except UsageError:  # the code is our own
+        confinement = prepared_confinement(assignment, unconfined=True)
+    setup = Setup(assignment, confinement=confinement)
     source = write_sample_class(out, assignment)
     outcome = grade_class(source, out, setup, track=with_progress)
+    outcome.notices.insert(0, f"Confinement: {name_of(confinement)}.")
     outcome.files["Sample hand-ins"] = source
     print_summary(outcome)

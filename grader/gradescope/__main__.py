@@ -12,7 +12,7 @@ from grader.gradescope.results import to_results
 from grader.gradescope.timetable import SECONDS, mark_in_time
 from grader.handins.reading import read_path
 from grader.judging.marking import open_marker, reference_submission
-from grader.running.launchers import required_confinement
+from grader.running.launchers import prepared_confinement
 from grader.storage import write_atomically
 from grader.submission.written import written_answers
 from grader.views.message import account
@@ -23,7 +23,7 @@ def grade(handin: Path, results: Path) -> int:
     assignment, record = load_assignment(), None
     as_results = partial(to_results, assignment.exercises, title=assignment.title)
     try:
-        confinement = required_confinement()
+        confinement = prepared_confinement(assignment)
         submission = read_path(handin, assignment.course)
         written = written_answers(submission, assignment.questions)
         for record in mark_in_time(submission, assignment, SEED, confinement, deadline):

@@ -7,23 +7,28 @@ from dataclasses import dataclass, field
 
 from grader.course.assignment import Limits
 from grader.errors import GraderFault
-from grader.running.launchers import Launcher, Worker
-from grader.running.watchdog import Breach, Watchdog
-from grader.worker import protocol
+from grader.running.launcher import Launcher, Worker
+from grader.running.shortfalls import shortfalls_in
+from grader.running.watchdog import Breach, WasmWatchdog, Watchdog
+from grader.worker import protocol, trees
 from grader.worker.protocol import (
     Asking,
     Busy,
     Done,
+    Lacking,
     Loaded,
     Outcome,
+    Raised,
     Request,
     Running,
     Told,
     Tried,
+    Usage,
 )
 
 Tell = Callable[[int, int, bytes], Told]  # answers a question on one case of one probe
-_WINDOWS_CRASHES = {0xC0000005: "a segmentation fault", 0xC00000FD: "a stack overflow"}
+SEGMENTATION_FAULT, STACK_OVERFLOW = 0xC0000005, 0xC00000FD  # as Windows reports them
+_CRASHES = {SEGMENTATION_FAULT: "a segmentation fault", STACK_OVERFLOW: "a stack overflow"}
 
 
 class Interrupted(Exception):
@@ -47,14 +52,17 @@ class Run:
     done: Done | None = None
     garbled: bool = False
     ending: Ending | None = None
+    lacking: str | None = None  # what a native worker has, if the answer missed something
 
 
 def converse(
     launcher: Launcher, request: Request, interrupt: threading.Event, tell: Tell | None = None
 ) -> Run:
     worker, run, status = _worker_of(launcher), Run(), None
+    watching = Watchdog if launcher.is_native else WasmWatchdog
+    request = request if launcher.is_native else trees.with_trees(request)
     try:
-        with Watchdog(worker.pid, launcher.allowance, launcher.scratch, interrupt) as watchdog:
+        with watching(worker.pid, launcher.allowance, launcher.scratch, interrupt) as watchdog:
             _exchange(worker, request, run, tell, watchdog)
     finally:
         # Whatever it says of itself, a worker that has held the reference serves nothing more.
@@ -66,7 +74,15 @@ def converse(
         raise GraderFault("The process that starts the workers was killed.")
     if not run.done or run.done.out_of_memory:
         run.ending = _ending(run, watchdog.breach, status, launcher.allowance)
+    if not launcher.is_native:
+        found = shortfalls_in(_errors_of(run), is_slow=watchdog.breach == "slow")
+        run.lacking = run.lacking or next(found, None)
     return run
+
+
+def _errors_of(run: Run) -> list[Raised]:
+    raised = [each.raised for outcomes in run.outcomes for each in outcomes if each.raised]
+    return [*raised, *(run.loaded.failed_steps.values() if run.loaded else ())]
 
 
 def _worker_of(launcher: Launcher) -> Worker:
@@ -91,6 +107,10 @@ def _exchange(
                     run.last_step = step
                 case Busy() as place:
                     run.last_place = place
+                case Usage() as usage if isinstance(watchdog, WasmWatchdog):
+                    watchdog.add(usage)
+                case Lacking(what) if isinstance(watchdog, WasmWatchdog):
+                    run.lacking = run.lacking or what
                 case Asking(case, question) if tell and run.loaded and awaited:
                     with watchdog.answering():
                         told = tell(len(run.outcomes), case, question)
@@ -111,7 +131,7 @@ def _exchange(
 
 
 def _ending(run: Run, breach: Breach | None, status: int | None, limits: Limits) -> Ending:
-    if breach == "cpu" or status == -getattr(signal, "SIGXCPU", 0.5):
+    if breach in ("cpu", "slow") or status == -getattr(signal, "SIGXCPU", 0.5):
         seconds = f"{limits.cpu_seconds:g} seconds"
         question = "Is there an endless loop, or work that could be cut down?"
         return Ending(True, f"was stopped after {seconds} of computing. {question}")
@@ -123,7 +143,7 @@ def _ending(run: Run, breach: Breach | None, status: int | None, limits: Limits)
         cause = f"was stopped because it made too many {breach}."
     elif run.garbled:
         cause = "gave a result that is far too large, or wrote into the grader's channel."
-    elif status is not None and (status < 0 or status in _WINDOWS_CRASHES):
+    elif status is not None and (status < 0 or status in _CRASHES):
         cause = f"crashed Python with {_crash(status)}."
     else:
         cause = f"made Python exit at once with status {status}, as os._exit() does."
@@ -133,4 +153,4 @@ def _ending(run: Run, breach: Breach | None, status: int | None, limits: Limits)
 def _crash(status: int) -> str:
     if status == -signal.SIGSEGV:
         return "a segmentation fault"
-    return _WINDOWS_CRASHES.get(status) or f"the signal {-status} ({signal.strsignal(-status)})"
+    return _CRASHES.get(status) or f"the signal {-status} ({signal.strsignal(-status)})"

@@ -10,13 +10,19 @@ import psutil
 
 from grader.course.assignment import Limits
 from grader.worker.limits import MAX_THREADS
+from grader.worker.protocol import Usage
 from grader.worker.scratch import is_overfull
 
 TICK = 0.05
 # A worker that neither computes nor plainly sleeps is given this many times its CPU limit.
 WALL_FACTOR = 20
+# In WebAssembly, Python and small arrays are up to this many times slower. Large ones may be far
+# slower still, so only time spent interpreting shows that an answer would be stopped natively.
+SLOWDOWN = 5
+_COMPILING = 2  # the CPU seconds that Deno may spend on optimising, in threads of its own
+_DENO_MB = 500
 
-Breach = Literal["cpu", "waiting", "memory", "files", "threads", "interrupted"]
+Breach = Literal["cpu", "slow", "waiting", "memory", "files", "threads", "interrupted"]
 
 
 class Watchdog:
@@ -27,6 +33,7 @@ class Watchdog:
         self._pid, self._limits, self._scratch, self._interrupt = pid, limits, scratch, interrupt
         self._finished = threading.Event()
         self._is_answering = self._has_answered = False
+        self._ticks, self._asleep = 0, 0.0
         self._thread = threading.Thread(target=self._watch, daemon=True)
 
     def __enter__(self) -> Self:
@@ -55,26 +62,51 @@ class Watchdog:
                 kill_tree(self._pid)
 
     def _await_breach(self, worker: psutil.Process) -> Breach | None:
-        seconds = self._limits.cpu_seconds
         start = before = _cpu_seconds(worker)
-        ticks = asleep = 0
         while not self._finished.wait(TICK):
             now = _cpu_seconds(worker)
-            ticks += 1
-            is_excused, self._has_answered = self._is_answering or self._has_answered, False
-            asleep += not is_excused and now - before < TICK / 4 and _may_be_asleep(worker)
-            before = now
+            self._ticks += 1
             breaches: dict[Breach, bool] = {
                 "interrupted": self._interrupt.is_set(),
-                "cpu": now - start > seconds,
-                "waiting": asleep * TICK > seconds or ticks * TICK > WALL_FACTOR * seconds,
-                "memory": worker.memory_info().rss > (self._limits.memory_mb + 100) * 2**20,
-                "files": is_overfull(self._scratch),
-                "threads": worker.num_threads() > MAX_THREADS,
+                **self._breaches(worker, now - start, now - before),
             }
+            before = now
             if any(breaches.values()):
                 return next(breach for breach, happened in breaches.items() if happened)
         return None
+
+    def _breaches(self, worker: psutil.Process, cpu: float, lately: float) -> dict[Breach, bool]:
+        seconds = self._limits.cpu_seconds
+        is_excused, self._has_answered = self._is_answering or self._has_answered, False
+        self._asleep += TICK * (not is_excused and lately < TICK / 4 and _may_be_asleep(worker))
+        return {
+            "cpu": cpu > seconds,
+            "waiting": self._asleep > seconds or self._ticks * TICK > WALL_FACTOR * seconds,
+            "memory": worker.memory_info().rss > (self._limits.memory_mb + 100) * 2**20,
+            "files": is_overfull(self._scratch),
+            "threads": worker.num_threads() > MAX_THREADS,
+        }
+
+
+class WasmWatchdog(Watchdog):
+    """Its worker says how it spends its time. One that does not is stopped for being `slow`."""
+
+    _interpreting, _is_overfull = 0.0, False
+
+    def add(self, usage: Usage) -> None:
+        self._interpreting += usage.interpreting
+        self._asleep += usage.asleep
+        self._is_overfull |= usage.is_overfull
+
+    def _breaches(self, worker: psutil.Process, cpu: float, lately: float) -> dict[Breach, bool]:
+        seconds = SLOWDOWN * self._limits.cpu_seconds
+        return {
+            "cpu": self._interpreting > seconds,
+            "waiting": self._asleep > self._limits.cpu_seconds,
+            "memory": worker.memory_info().rss > (self._limits.memory_mb + _DENO_MB) * 2**20,
+            "files": self._is_overfull or is_overfull(self._scratch),
+            "slow": cpu > 2 * seconds + _COMPILING or self._ticks * TICK > WALL_FACTOR * seconds,
+        }
 
 
 def kill_tree(pid: int) -> None:

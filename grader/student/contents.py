@@ -15,7 +15,7 @@ CONTENTS = f"{KIT}/contents.json"
 # The rest of the engine is for instructors, and may hold sample answers.
 STUDENT_PACKAGES = (
     *("archives", "cli", "course", "handins", "judging", "lab", "running"),
-    *("student", "submission", "views", "worker"),
+    *("student", "submission", "views", "wasm", "worker"),
 )
 _PLAIN_PART = re.compile(r'[^\\:*?"<>|\x00-\x1f]*[^\\:*?"<>|\x00-\x1f. ]')
 

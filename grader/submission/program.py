@@ -16,7 +16,7 @@ from grader.submission.slicing import Index, Slice
 from grader.submission.source import Source, Submission
 from grader.submission.statements import Statement
 from grader.worker.imports import KIT_FOLDER
-from grader.worker.protocol import Recipe, Step
+from grader.worker.protocol import Planned, Recipe, Step
 
 _CUT_OFF = re.compile("unexpected indent|unindent|outside")
 _BUILTINS = frozenset(vars(builtins))
@@ -60,7 +60,7 @@ class Plan:
         home = self.neighbours.home
         aliases = {word: source.name for word, source in self.neighbours.aliases.items()}
         data = self.neighbours.laid_out(self.data)
-        return Recipe(
+        recipe = Planned(
             home.name,
             self.name,
             steps,
@@ -70,6 +70,8 @@ class Plan:
             bool(home.cells),
             self.is_plain,
         )
+        recipe.tree_of = lambda id: self.statements[id].tree(self.is_plain)
+        return recipe
 
     def fingerprint(self) -> bytes:
         """The same for two answers that load in the same way, on whatever lines they stand."""

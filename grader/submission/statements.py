@@ -16,6 +16,7 @@ from grader.submission import names
 from grader.submission.notebooks import unwrapped, with_last_output
 from grader.submission.parsing import UNPARSABLE, Broken, parse
 from grader.submission.source import Source
+from grader.worker import trees
 
 _Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 _Import = ast.Import | ast.ImportFrom
@@ -123,9 +124,16 @@ class Statement:
         paths = [getattr(node, "module", None) or node.names[0].name for node in absolute]
         return [path.partition(".")[0] for path in paths]
 
-    def _compiled(self, flags: int) -> CodeType:
-        module = ast.Module([self.node], [])
-        flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT if self.source.cells else 0
+    def tree(self, is_plain: bool) -> bytes:
+        """From which another Python compiles `plain_code`, or else `code`."""
+        postponed = (self.plain_code if is_plain else self.code).co_flags & _POSTPONED
+        return trees.packed(self.node, self.source.name, self._flags(postponed))
+
+    def _flags(self, postponed: int) -> int:
+        return postponed | (ast.PyCF_ALLOW_TOP_LEVEL_AWAIT if self.source.cells else 0)
+
+    def _compiled(self, postponed: int) -> CodeType:
+        module, flags = ast.Module([self.node], []), self._flags(postponed)
         with warnings.catch_warnings(action="ignore"):
             return compile(module, self.source.name, "exec", flags, dont_inherit=True, optimize=0)
 

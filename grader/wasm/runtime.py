@@ -47,7 +47,7 @@ _WHEELS = {
     ),
 }
 _HASHES = {f"pyodide/{name}": sha for name, sha in _PYODIDE_FILES.items()} | _WHEELS
-_PINS = ["==".join(name.split("-")[:2]) for name in _WHEELS]
+PINS = ["==".join(name.split("-")[:2]) for name in _WHEELS]
 _DOWNLOAD = (
     *("download", "--only-binary=:all:", "--retries=2"),
     *(f"--platform={PLATFORM}", f"--python-version={PYTHON}"),
@@ -61,7 +61,7 @@ class Runtime:
 
 
 def runtime() -> Runtime:
-    wheels = [partial(_fetch_wheel, pin) for pin in _PINS]
+    wheels = [partial(_fetch_wheel, pin) for pin in PINS]
     stages: list[Stage] = [_fetch_pyodide, *wheels, verifying(_HASHES)]
     fetch = partial(made_once, "runtime", _HASHES, "Fetching Python for WebAssembly, once", stages)
     if not is_intact(folder := fetch(), _HASHES):  # as after a tool has tidied the cache
@@ -72,11 +72,12 @@ def runtime() -> Runtime:
 
 def wheels_for(imports: Iterable[str]) -> tuple[Path, ...]:
     """The wheels that a course's `imports` need, beside those of the runtime."""
-    needs = requirements_for(imports)
+    pinned = {pin.partition("==")[0] for pin in PINS}
+    needs = requirements_for(name for name in imports if name not in pinned)
     if not needs:
         return ()
     stages = [partial(_fetch_packages, needs)]
-    folder = made_once("packages", (needs, _PINS), "Fetching the course's packages, once", stages)
+    folder = made_once("packages", (needs, PINS), "Fetching the course's packages, once", stages)
     return tuple(sorted(path for path in folder.glob("*.whl") if path.name not in _WHEELS))
 
 
@@ -99,7 +100,7 @@ def _fetch_wheel(pin: str, folder: Path) -> None:
 
 def _fetch_packages(needs: list[str], folder: Path) -> None:
     try:
-        run_pip([*_DOWNLOAD, *needs, *_PINS], folder, " and ".join(needs))
+        run_pip([*_DOWNLOAD, *needs, *PINS], folder, " and ".join(needs))
     except FetchError as error:
         _, found, rest = error.output.rpartition("No matching distribution found for ")
         if not found or "Retrying" in error.output:  # pip ends in the same words when offline

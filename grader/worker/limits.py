@@ -1,4 +1,4 @@
-"""The limits that the system sets on a worker, under either launcher. Only Linux has them all."""
+"""The limits that the system sets on a native worker. Only Linux has them all."""
 
 import sys
 from pathlib import Path
@@ -7,7 +7,7 @@ from grader.worker.scratch import MAX_FILE_BYTES
 from grader.worker.terms import Terms
 
 MAX_THREADS = 64
-_MAX_OPEN_FILES = 256
+MAX_OPEN_FILES = 256
 
 
 def system_limits(terms: Terms) -> dict[int, int]:
@@ -21,7 +21,7 @@ def system_limits(terms: Terms) -> dict[int, int]:
         resource.RLIMIT_AS: pages * resource.getpagesize() + int(terms.memory_mb * 2**20),
         resource.RLIMIT_CPU: int(terms.cpu_seconds) + 5,  # in case the judge's watchdog is held up
         resource.RLIMIT_FSIZE: MAX_FILE_BYTES,
-        resource.RLIMIT_NOFILE: _MAX_OPEN_FILES,
+        resource.RLIMIT_NOFILE: MAX_OPEN_FILES,
         resource.RLIMIT_CORE: 0,
     }
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from grader.worker import scratch
+from grader.worker import scratch, trees
 from grader.worker.imports import Importer
 from grader.worker.protocol import Recipe, Step
 
@@ -96,8 +96,8 @@ class Loader:
         self.failed_steps.pop(step.id, None)
         if not step.is_definition:
             self._announce(step)
-        code = marshal.loads(step.code)
         try:
+            code = trees.compiled(step.code) if self._recipe.has_trees else marshal.loads(step.code)
             code = _moved(code, self._real_folder) if self._real_folder else code
             if awaited := eval(code, namespace):  # a cell may use `await`
                 import_module("asyncio").run(awaited)

@@ -18,10 +18,12 @@ class Mount(msgspec.Struct, frozen=True):
     """Several folders form one package, so a course can use another's modules beside its own."""
 
     folders: tuple[str, ...]
+    name: str = ""  # of the package, for a copy of the folders that must keep the original's
 
     @property
     def package(self) -> str:
-        return f"course_{hashlib.sha256(ascii(self.folders).encode()).hexdigest()[:12]}"
+        digest = hashlib.sha256(ascii(self.folders).encode()).hexdigest()
+        return self.name or f"course_{digest[:12]}"
 
     def load(self, dotted: str) -> ModuleType:
         if self.package not in sys.modules:

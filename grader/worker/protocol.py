@@ -1,11 +1,13 @@
-"""The messages between the judge and a worker, the same under both launchers.
+"""The messages between the judge and a worker, the same under every launcher.
 
 The worker says `Ready`, once. It answers each `Request` with `Running` before each top-level
 statement that is not a definition, `Loaded`, one `Tried` per probe, and `Done`. In a long trial
 it says now and then where it is `Busy`. A trial with an oracle is `Asking`, and is `Told`.
+A worker in WebAssembly also reports its `Usage`, and what it is `Lacking`.
 """
 
-from typing import IO
+from collections.abc import Callable
+from typing import IO, TYPE_CHECKING
 
 import msgspec
 
@@ -13,7 +15,7 @@ MAX_MESSAGE_BYTES = 8 * 2**20
 
 
 class Step(msgspec.Struct, array_like=True):
-    """One top-level statement, compiled by the judge."""
+    """One top-level statement: the judge's bytecode or, for another Python, its syntax tree."""
 
     id: int
     code: bytes
@@ -33,6 +35,14 @@ class Recipe(msgspec.Struct):
     imports: tuple[str, ...] = ()  # the packages that its course adds to the usual ones
     is_notebook: bool = False
     is_plain: bool = False  # to be run just as Python would, with no repairs
+    has_trees: bool = False  # in place of bytecode
+
+
+class Planned(Recipe, dict=True):
+    """A recipe on the judge's side. It can give a step's syntax tree, which is not sent."""
+
+    if TYPE_CHECKING:  # or it would be a field
+        tree_of: Callable[[int], bytes] = bytes
 
 
 class Probe(msgspec.Struct):
@@ -80,6 +90,18 @@ class Busy(msgspec.Struct, tag=True):
     line: int
 
 
+class Usage(msgspec.Struct, tag=True):
+    """Seconds since the last such message, and the state of the scratch folder."""
+
+    interpreting: float = 0  # not in long calls of compiled code
+    asleep: float = 0
+    is_overfull: bool = False
+
+
+class Lacking(msgspec.Struct, tag=True):
+    what: str  # that the answer relied on, and that only a native worker has
+
+
 class Asking(msgspec.Struct, tag=True):
     case: int  # of the probe that is being tried
     question: bytes
@@ -100,7 +122,7 @@ class Done(msgspec.Struct, tag=True):
     tampered: bool = False  # the answer changed the code that tries it
 
 
-Reply = Ready | Running | Loaded | Busy | Asking | Tried | Done
+Reply = Ready | Running | Loaded | Busy | Usage | Lacking | Asking | Tried | Done
 REPLIES = msgspec.msgpack.Decoder(Reply)
 TOLD = msgspec.msgpack.Decoder(Told)
 REQUESTS = msgspec.msgpack.Decoder(Request)

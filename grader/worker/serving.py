@@ -1,4 +1,4 @@
-"""A worker's life under either launcher: one request after another, until it is tainted."""
+"""A worker's life under any launcher: one request after another, until it is tainted."""
 
 import builtins
 import math
@@ -17,6 +17,7 @@ from grader.worker.protocol import (
     REQUESTS,
     TOLD,
     Asking,
+    Done,
     Loaded,
     Ready,
     Reply,
@@ -65,6 +66,7 @@ class Server:
 
         one_at_a_time = threading.Lock()
         send(replies, Ready(os.getpid()))
+        self._begin(replies)
         while True:
             request = REQUESTS.decode(receive(requests, limit=2**31))
             done = serve(request, reply, ask)
@@ -72,10 +74,17 @@ class Server:
                 done.tampered |= has_tampered()
                 done.tainted |= done.tampered or self._is_patched()
                 done.tainted |= _surroundings() != surroundings
-                done.tainted |= time.process_time() > RETIRING_AGE_SECONDS
+                self._finish(done)
             except Exception:  # something that these very lines need was changed
                 done.tainted = True
             send(replies, done)
+
+    def _begin(self, replies: IO[bytes]) -> None:
+        """Called once, when the judge has begun to listen."""
+
+    def _finish(self, done: Done) -> None:
+        """Called before the last message on each request."""
+        done.tainted |= time.process_time() > RETIRING_AGE_SECONDS
 
     def _move_in(self) -> None:
         """Make the current folder, which is the scratch folder, the only one of the answer's."""

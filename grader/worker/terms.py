@@ -6,7 +6,15 @@ import msgspec
 
 from grader.worker.mount import Mount
 
-UNCONFINED = "none"
+UNCONFINED, WASM = "none", "wasm"
+# What every worker's Python is started with.
+ENVIRONMENT = {
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+    # Without these, Python would ask system files that a confined worker cannot read.
+    "TZ": "UTC0",
+    "LOGNAME": "student",
+}
 
 
 class Terms(msgspec.Struct, frozen=True):

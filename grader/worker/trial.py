@@ -196,8 +196,9 @@ def _report_place_now_and_then(files: Collection[str], reply: Callable[[Reply], 
                     reply(Busy(frame.f_code.co_filename, line or frame.f_code.co_firstlineno))
                 return
 
-    if hasattr(signal, "setitimer"):
+    if hasattr(signal, "SIGPROF"):
         signal.signal(signal.SIGPROF, report)
+    if hasattr(signal, "setitimer"):  # in WebAssembly, the worker's own clock calls the handler
         signal.setitimer(signal.ITIMER_PROF, 0.3, 0.3)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 
 import pytest
 
@@ -86,6 +87,7 @@ def test_running_unconfined_is_not_remembered(desk, monkeypatch):
     desk.hand_in({"ann": RIGHT})
     desk.grade()
     monkeypatch.setattr(launchers, "CAN_FORK", False)
+    monkeypatch.setitem(sys.modules, "deno", None)  # so that WebAssembly cannot confine either
     with pytest.raises(UsageError, match="--unconfined"):
         grading.grade(desk.root / "in", desk.out)
 

@@ -60,7 +60,7 @@ def test_a_fault_of_the_graders_keeps_the_marks_so_far_and_gives_no_total(tmp_pa
         raise OSError("disk on fire")
 
     monkeypatch.setattr(commands, "mark_in_time", fails_midway)
-    monkeypatch.setattr(commands, "required_confinement", lambda: UNCONFINED)
+    monkeypatch.setattr(commands, "prepared_confinement", lambda _: UNCONFINED)
     assert commands.grade(write_answers(tmp_path / "in", **SOLVED), tmp_path / "out.json") == 3
     results = json.loads((tmp_path / "out.json").read_bytes())
     first, last = results["tests"]

@@ -7,13 +7,14 @@ import pytest
 from grader.errors import GraderFault
 from grader.judging.marking import open_marker, reference_submission
 from grader.processes import CAN_FORK
-from grader.running import launchers
+from grader.running import forking, spawning
 from tests.answers import COURSE, only, statuses, submission, with_answer
 
 
 def test_a_worker_that_cannot_start_is_the_graders_fault_and_not_a_zero(monkeypatch):
-    command = launchers.python_command
-    monkeypatch.setattr(launchers, "python_command", lambda *_: command("no_such_module"))
+    command = forking.python_command("no_such_module")
+    for module in (forking, spawning):
+        monkeypatch.setattr(module, "python_command", lambda *_: command)
     with (
         open_marker(only("gradients")) as marker,
         pytest.raises(GraderFault, match="no_such_module"),

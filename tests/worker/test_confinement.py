@@ -16,7 +16,7 @@ import psutil
 import pytest
 
 from grader.processes import CAN_FORK
-from grader.running import launchers
+from grader.running import forking
 from tests.answers import EXERCISES, SOLUTIONS
 from tests.workers import CONFINED, marker_of, problem, run
 
@@ -158,13 +158,13 @@ def test_a_kernel_that_claims_the_signal_scope_and_refuses_it_still_confines(mon
     if pytest.importorskip("landlockpy").abi_version() < 6:
         pytest.skip("this kernel does not claim the scope")
     assert problem(markers("landlock"), to_itself) is None
-    command = launchers.python_command
+    command = forking.python_command
 
     def on_that_kernel(*arguments):
         python, safe_path, option, code, *rest = command(*arguments)
         return [python, safe_path, option, REFUSING_SCOPES + code, *rest]
 
-    monkeypatch.setattr(launchers, "python_command", on_that_kernel)
+    monkeypatch.setattr(forking, "python_command", on_that_kernel)
     with marker_of("landlock", rules=False) as marker:
         assert problem(marker, "pass") is None
         assert is_refused(marker, to_itself)  # so seccomp has taken over
@@ -226,10 +226,7 @@ print(required_confinement())
 
 
 @pytest.mark.parametrize("system", ["chroot", "no chroot"])
-def test_without_landlock_root_gets_the_jail_and_others_the_choices(system):
+def test_without_landlock_root_gets_the_jail_and_others_webassembly(system):
     command = [sys.executable, "-c", WITHOUT_LANDLOCK, system]
     done = subprocess.run(command, capture_output=True, encoding="utf-8")
-    if system == "chroot" and os.geteuid() == 0:
-        assert done.stdout == "jail\n"
-    else:
-        assert "UsageError" in done.stderr and "--unconfined" in done.stderr
+    assert done.stdout == ("jail\n" if system == "chroot" and os.geteuid() == 0 else "wasm\n")

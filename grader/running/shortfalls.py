@@ -1,0 +1,46 @@
+"""Tells an answer's own errors from those that only a worker in WebAssembly would give."""
+
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from importlib.util import find_spec
+
+from grader.worker.protocol import Raised
+from grader.worker.wasm import INTEGERS, SPEED, SYSTEM, THREADS
+
+_BY_TEXT = {
+    INTEGERS: r"to dtype\('u?int32'\) according to the rule 'safe'|out of bounds for u?int32"
+    r"|too large to convert to C |into an index-sized integer",
+    THREADS: "can't start new thread",
+    SYSTEM: r"^\[Errno (52|138)\]|[Nn]ot (supported|available) (in|on) (Pyodide|[Ee]mscripten)",
+}
+_NO_MODULE = re.compile(r"No module named '(\w+)'")
+_NO_NAME = [
+    re.compile(r"module '(?P<module>[\w.]+)' has no attribute '(?P<name>\w+)'"),
+    re.compile(r"cannot import name '(?P<name>\w+)' from '(?P<module>[\w.]+)'"),
+    re.compile(r"`np\.(?P<name>\w+)` was removed in the (?P<module>NumPy)"),
+]
+
+
+def shortfalls_in(errors: Iterable[Raised], *, is_slow: bool) -> Iterator[str]:
+    if is_slow:
+        yield SPEED
+    for text in dict.fromkeys(each.text for each in errors):
+        yield from (what for what, pattern in _BY_TEXT.items() if re.search(pattern, text))
+        module = _NO_MODULE.match(text)
+        if module and module[1] in sys.stdlib_module_names and _is_here(module[1]):
+            yield f"the module {module[1]}"
+        for found in filter(None, (each.match(text) for each in _NO_NAME)):
+            if _may_have(found["module"].lower(), found["name"]):
+                yield f"{found['module']}.{found['name']}"
+
+
+def _is_here(module: str) -> bool:
+    return module in sys.modules or find_spec(module) is not None
+
+
+def _may_have(module: str, name: str) -> bool:
+    """The names come from the answer, so nothing is imported in order to find out."""
+    top = module.partition(".")[0]
+    is_library = top == "numpy" or top in sys.stdlib_module_names
+    return is_library and (module not in sys.modules or name in dir(sys.modules[module]))

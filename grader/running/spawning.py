@@ -1,0 +1,34 @@
+"""Workers as newly started processes. The next one warms up as soon as the last has ended."""
+
+import os
+import subprocess
+from typing import IO
+
+from grader.processes import python_command
+from grader.running.launcher import Launcher, Worker
+
+
+class SpawnLauncher(Launcher):
+    starts_quickly = False
+
+    def _connect(self) -> tuple[IO[bytes], IO[bytes]]:
+        assert self._process and self._process.stdin and self._process.stdout
+        return self._process.stdin, self._process.stdout
+
+    def _end(self, worker: Worker) -> int | None:
+        process = self._process
+        assert process
+        self.close()
+        self.start()
+        return process.returncode
+
+    def _open(self) -> subprocess.Popen[bytes]:
+        terms = self._terms().to_argument()
+        command = python_command("grader.worker.spawned", terms, str(os.getpid()))
+        return self._popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+
+    def _stop(self, process: subprocess.Popen[bytes]) -> None:
+        from grader.running.watchdog import kill_tree
+
+        if process.poll() is None:
+            kill_tree(process.pid)

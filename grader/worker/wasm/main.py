@@ -1,0 +1,71 @@
+"""Where Python begins: once in order to make an image, and then in each worker."""
+
+import gc
+import os
+import signal
+from collections.abc import Callable
+from pathlib import Path
+from types import FrameType
+from typing import IO
+
+from grader.worker import scratch
+from grader.worker.limits import MAX_OPEN_FILES
+from grader.worker.protocol import Done, Usage
+from grader.worker.serving import Server
+from grader.worker.terms import Terms
+from grader.worker.warmup import warm_up
+from grader.worker.wasm import INTEGERS
+from grader.worker.wasm.host import Host
+from grader.worker.wasm.numbers import watch_error_states, watch_loops, widen_integers
+from grader.worker.wasm.system import stand_in_for_the_system
+from grader.worker.wasm.threads import run_threads_in_turn
+
+TICK = 0.1  # seconds of interpreting between two reports
+
+
+class WasmServer(Server):
+    def __init__(self, terms: Terms, host: Host) -> None:
+        super().__init__(terms)
+        self._host, self._scratch = host, scratch.scratch_in(Path(terms.folder))
+
+    def work(self) -> None:
+        self._scratch.mkdir(parents=True)
+        os.chdir(self._scratch)
+        watch_loops(self._host)
+        self._host.limit_files(scratch.MAX_FILE_BYTES, MAX_OPEN_FILES)
+        judge = Path("/dev/judge")
+        self.serve(judge.open("rb"), judge.open("wb"))
+
+    def _begin(self, replies: IO[bytes]) -> None:
+        self._host.replies = replies
+        self._host.lacked.clear()
+        signal.signal(signal.SIGVTALRM, self._report)
+        self._host.tick(signal.SIGVTALRM, TICK)
+
+    def _finish(self, done: Done) -> None:
+        self._report_overflow()
+        self._host.lacked.clear()
+
+    def _report(self, number: int, frame: FrameType | None) -> None:
+        self._host.tell(Usage(TICK, is_overfull=scratch.is_overfull(self._scratch)))
+        self._report_overflow()
+        if callable(report_place := signal.getsignal(signal.SIGPROF)):
+            report_place(number, frame)
+
+    def _report_overflow(self) -> None:
+        if self._host.take_overflow():
+            self._host.lack(INTEGERS)
+
+
+def warmed_up(argument: str, addresses: dict[str, int]) -> Callable[[], None]:
+    """Returns what each worker calls."""
+    terms, host = Terms.from_argument(argument), Host(addresses)
+    stand_in_for_the_system(host)
+    run_threads_in_turn(host)
+    widen_integers()
+    watch_error_states(host)
+    warm_up(terms)
+    server = WasmServer(terms, host)
+    gc.collect()
+    gc.freeze()
+    return server.work
