@@ -10,6 +10,7 @@ import pytest
 from grader.judging.marking import Marker
 from grader.processes import CAN_FORK
 from grader.running.launchers import ForkLauncher, SpawnLauncher
+from grader.running.wasm import WasmLauncher
 from tests.answers import COURSE, only, submission, with_answer
 
 CONFINED = ["landlock", "jail"]
@@ -18,7 +19,7 @@ KINDS = [*CONFINED, "none", "spawn"]
 
 @contextmanager
 def marker_of(kind, limits=None, imports=(), **options):
-    if kind != "spawn":
+    if kind not in ("spawn", "wasm"):
         if not CAN_FORK:
             pytest.skip("only Linux forks and confines")
         from grader.worker.confinement import best_method
@@ -30,8 +31,8 @@ def marker_of(kind, limits=None, imports=(), **options):
     assignment = only("squared_loss")
     limits = limits or assignment.limits
     course = replace(COURSE, imports=imports)
-    if kind == "spawn":
-        launcher = SpawnLauncher(course, limits, **options)
+    if other := {"spawn": SpawnLauncher, "wasm": WasmLauncher}.get(kind):
+        launcher = other(course, limits, **options)
     else:
         launcher = ForkLauncher(course, limits, kind, **options)
     with launcher:

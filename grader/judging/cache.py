@@ -22,6 +22,7 @@ class TrialResult(msgspec.Struct):
     failed_steps: dict[int, Raised] = {}
     skipped_steps: dict[int, str] = {}  # those that ended a worker in this trial, with the reason
     busy_at: tuple[int, int] | None = None  # at a time-out: the statement, and the line within it
+    lacking: str | None = None  # what it missed in WebAssembly, and would have had natively
 
 
 class Version(NamedTuple):

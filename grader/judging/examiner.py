@@ -21,6 +21,7 @@ from grader.running.launchers import Launcher
 from grader.submission.program import Plan, Program
 from grader.submission.statements import Statement
 from grader.worker.protocol import Busy, Raised, Recipe, Request
+from grader.worker.wasm import SOMETHING
 
 MAX_SKIPPED_STATEMENTS = 8
 _TAMPERED = "The answer changes the code that tries it, so it earns nothing."
@@ -58,6 +59,9 @@ class Examiner:
         # These statements ended a worker, each for this reason, and are not run again.
         self.skipped: dict[Statement, str] = {}
         self.cache = TrialCache()
+        # By an exercise's id, what any trial of it missed in WebAssembly.
+        self.lacking: dict[str, str] = {}
+        self._lacked: str | None = None  # in the trial that is going on
 
     def examine(
         self,
@@ -95,15 +99,20 @@ class Examiner:
             return Examined(self._weighted(obstacle, exercise), errors=errors)
 
         def run() -> TrialResult:
+            self._lacked = None
             trial = self._try(plan, exercise, [each.recipe() for each in stand_ins])
             trial.result = self._weighted(trial.result, exercise)
-            return _marks_of(trial) if marks_only else trial
+            if marks_only:  # even these words could hold the reference
+                return replace(_marks_of(trial), lacking=self._lacked and SOMETHING)
+            return replace(trial, lacking=self._lacked)
 
         skipped = self._skipped_in(plan)
         conditions = self.launcher.limits, list(skipped), len(self.skipped), marks_only
         trial = self.cache.result(exercise, [plan, *stand_ins], conditions, run)
         for step, cause in trial.skipped_steps.items():
             self.skipped.setdefault(plan.statements[step], cause)
+        if trial.lacking:
+            self.lacking.setdefault(exercise.id, trial.lacking)
         result = trial.result.with_points(exercise.points)
         if trial.busy_at:
             result.message = f"{result.message}{_whereabouts(plan, *trial.busy_at)}"
@@ -192,6 +201,7 @@ class Examiner:
         probing = Probing([(check, stock.given, stock.cases) for check, stock in checks])
         request = Request(recipe, stand_ins, probing.probes)
         run = self.converse(self.launcher, request, self.interrupt, probing.tell)
+        self._lacked = self._lacked or run.lacking
         run.outcomes = probing.logged(run.outcomes)
         return run
 

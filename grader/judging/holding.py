@@ -60,6 +60,18 @@ def doubts_on(
     return Doubts(*(list(dict.fromkeys(each))[:_MAX_REASONS] for each in lists))
 
 
+def lost_to_webassembly(
+    examined: Mapping[Exercise, Examined], lacking: Mapping[str, str]
+) -> list[str]:
+    """An answer that missed something there may be right natively."""
+    return [
+        f"{exercise.id} does not pass in WebAssembly, but it relies on {lacking[exercise.id]}, "
+        "which that lacks. To settle this, grade on Linux, or give the mark by hand."
+        for exercise, each in examined.items()
+        if exercise.id in lacking and each.result.status != "passed"
+    ][:_MAX_REASONS]
+
+
 def _may_matter(unread: Unread, program: Program, lost: list[Exercise]) -> bool:
     homes = dict.fromkeys(filter(None, map(program.home, lost)))
     if any(program.neighbours(home).mentions(unread.path) for home in homes if unread.path):

@@ -14,7 +14,7 @@ from grader.judging.choosing import Choice, choose
 from grader.judging.earlier_work import with_earlier_stubs
 from grader.judging.examiner import Examined, Examiner
 from grader.judging.excerpts import with_code
-from grader.judging.holding import Doubts, doubts_on
+from grader.judging.holding import Doubts, doubts_on, lost_to_webassembly
 from grader.judging.likeness import Likeness
 from grader.judging.obstacles import said_once
 from grader.judging.retrying import Retrier
@@ -93,6 +93,7 @@ class Marker:
         with self._chosen(submission, exercises, cache) as (program, choice):
             examined = self._retrier.examine(program, exercises)
             doubts = doubts_on(program, choice, examined, self.assignment.exercises)
+            doubts.held += lost_to_webassembly(examined, self.examiner.lacking)
             if self._reference:  # a student's folder may hold the manifest of an earlier zip
                 self._add_doubts_on_the_upload(program, doubts)
         older = packed.with_older_checks(submission, self.assignment) if self._reference else []
@@ -161,7 +162,7 @@ class Marker:
         self, submission: Submission, exercises: Sequence[Exercise], cache: TrialCache | None = None
     ) -> Iterator[tuple[Program, Choice]]:
         """The best copy of each module, for as long as one worker may serve this submission."""
-        self.examiner.skipped = {}
+        self.examiner.skipped, self.examiner.lacking = {}, {}
         self.examiner.cache = cache or self._cache or TrialCache()
         try:
             choice = choose(submission, self._deciding(exercises), self._results)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from grader.course.assignment import Limits
 from grader.errors import GraderFault
 from grader.running.launcher import Launcher, Worker
-from grader.running.shortfalls import shortfalls_in
+from grader.running.shortfalls import shortfall_behind
 from grader.running.watchdog import Breach, WasmWatchdog, Watchdog
 from grader.worker import protocol, trees
 from grader.worker.protocol import (
@@ -17,14 +17,15 @@ from grader.worker.protocol import (
     Done,
     Lacking,
     Loaded,
+    Met,
     Outcome,
-    Raised,
     Request,
     Running,
     Told,
     Tried,
     Usage,
 )
+from grader.worker.wasm import SPEED
 
 Tell = Callable[[int, int, bytes], Told]  # answers a question on one case of one probe
 SEGMENTATION_FAULT, STACK_OVERFLOW = 0xC0000005, 0xC00000FD  # as Windows reports them
@@ -74,15 +75,9 @@ def converse(
         raise GraderFault("The process that starts the workers was killed.")
     if not run.done or run.done.out_of_memory:
         run.ending = _ending(run, watchdog.breach, status, launcher.allowance)
-    if not launcher.is_native:
-        found = shortfalls_in(_errors_of(run), is_slow=watchdog.breach == "slow")
-        run.lacking = run.lacking or next(found, None)
+    if watchdog.breach == "slow":
+        run.lacking = run.lacking or SPEED
     return run
-
-
-def _errors_of(run: Run) -> list[Raised]:
-    raised = [each.raised for outcomes in run.outcomes for each in outcomes if each.raised]
-    return [*raised, *(run.loaded.failed_steps.values() if run.loaded else ())]
 
 
 def _worker_of(launcher: Launcher) -> Worker:
@@ -110,7 +105,9 @@ def _exchange(
                 case Usage() as usage if isinstance(watchdog, WasmWatchdog):
                     watchdog.add(usage)
                 case Lacking(what) if isinstance(watchdog, WasmWatchdog):
-                    run.lacking = run.lacking or what
+                    run.lacking = run.lacking or what[:100]
+                case Met(error) if isinstance(watchdog, WasmWatchdog):
+                    run.lacking = run.lacking or shortfall_behind(error[:200])
                 case Asking(case, question) if tell and run.loaded and awaited:
                     with watchdog.answering():
                         told = tell(len(run.outcomes), case, question)

@@ -2,11 +2,9 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator
 from importlib.util import find_spec
 
-from grader.worker.protocol import Raised
-from grader.worker.wasm import INTEGERS, SPEED, SYSTEM, THREADS
+from grader.worker.wasm import INTEGERS, SYSTEM, THREADS
 
 _BY_TEXT = {
     INTEGERS: r"to dtype\('u?int32'\) according to the rule 'safe'|out of bounds for u?int32"
@@ -22,17 +20,17 @@ _NO_NAME = [
 ]
 
 
-def shortfalls_in(errors: Iterable[Raised], *, is_slow: bool) -> Iterator[str]:
-    if is_slow:
-        yield SPEED
-    for text in dict.fromkeys(each.text for each in errors):
-        yield from (what for what, pattern in _BY_TEXT.items() if re.search(pattern, text))
-        module = _NO_MODULE.match(text)
-        if module and module[1] in sys.stdlib_module_names and _is_here(module[1]):
-            yield f"the module {module[1]}"
-        for found in filter(None, (each.match(text) for each in _NO_NAME)):
-            if _may_have(found["module"].lower(), found["name"]):
-                yield f"{found['module']}.{found['name']}"
+def shortfall_behind(error: str) -> str | None:
+    for what, pattern in _BY_TEXT.items():
+        if re.search(pattern, error):
+            return what
+    module = _NO_MODULE.match(error)
+    if module and module[1] in sys.stdlib_module_names and _is_here(module[1]):
+        return f"the module {module[1]}"
+    for found in filter(None, (each.match(error) for each in _NO_NAME)):
+        if _may_have(found["module"].replace("NumPy", "numpy"), found["name"]):
+            return f"{found['name']} of {found['module']}"
+    return None
 
 
 def _is_here(module: str) -> bool:

@@ -3,7 +3,7 @@
 The worker says `Ready`, once. It answers each `Request` with `Running` before each top-level
 statement that is not a definition, `Loaded`, one `Tried` per probe, and `Done`. In a long trial
 it says now and then where it is `Busy`. A trial with an oracle is `Asking`, and is `Told`.
-A worker in WebAssembly also reports its `Usage`, and what it is `Lacking`.
+A worker in WebAssembly also reports its `Usage`, what it is `Lacking`, and the errors it `Met`.
 """
 
 from collections.abc import Callable
@@ -102,6 +102,10 @@ class Lacking(msgspec.Struct, tag=True):
     what: str  # that the answer relied on, and that only a native worker has
 
 
+class Met(msgspec.Struct, tag=True):
+    error: str  # that came up in the answer's code, whether or not it was caught
+
+
 class Asking(msgspec.Struct, tag=True):
     case: int  # of the probe that is being tried
     question: bytes
@@ -122,7 +126,7 @@ class Done(msgspec.Struct, tag=True):
     tampered: bool = False  # the answer changed the code that tries it
 
 
-Reply = Ready | Running | Loaded | Busy | Usage | Lacking | Asking | Tried | Done
+Reply = Ready | Running | Loaded | Busy | Usage | Lacking | Met | Asking | Tried | Done
 REPLIES = msgspec.msgpack.Decoder(Reply)
 TOLD = msgspec.msgpack.Decoder(Told)
 REQUESTS = msgspec.msgpack.Decoder(Request)

@@ -1,8 +1,9 @@
 """The worker in WebAssembly, and what makes its Python behave like a native one."""
 
-# What an answer may miss there. Each completes "It needs ...".
+# What an answer may miss there. Each completes "It relies on ...".
 INTEGERS = "integers of 64 bits"
 THREADS = "threads that run side by side"
 FLOATING_POINT_ERRORS = "NumPy's floating-point errors"
 SPEED = "more speed with large arrays"
 SYSTEM = "a service of the operating system"
+SOMETHING = "something"

@@ -2,9 +2,16 @@
 
 from contextlib import suppress
 from ctypes import CFUNCTYPE, c_double, c_int
+from types import CodeType
 from typing import IO
 
-from grader.worker.protocol import Lacking, Reply, send
+from grader.worker.protocol import Lacking, Met, Reply, send
+
+# The errors by which something that is missing shows.
+_TELLING = {
+    *(AttributeError, ImportError, ModuleNotFoundError, NotImplementedError, OSError),
+    *(OverflowError, RuntimeError, TypeError, ValueError),
+}
 
 
 class Host:
@@ -15,7 +22,7 @@ class Host:
         self.watch_loop = CFUNCTYPE(None, c_int, c_int)(addresses["watchLoop"])
         self.take_overflow = CFUNCTYPE(c_int)(addresses["takeOverflow"])
         self.replies: IO[bytes] | None = None  # there is no judge while the image is made
-        self.lacked: set[str] = set()  # in this request
+        self.said: set[str] = set()  # in this request
 
     def tell(self, message: Reply) -> None:
         with suppress(RuntimeError):  # a signal came while another message was being written
@@ -24,6 +31,14 @@ class Host:
 
     def lack(self, what: str) -> None:
         """Said at once, since the answer may yet run out of time."""
-        if what not in self.lacked:
-            self.lacked.add(what)
-            self.tell(Lacking(what))
+        self._say(Lacking, what)
+
+    def meet(self, code: CodeType, _offset: int, error: BaseException) -> None:
+        """Called for each frame that an exception passes. An answer's files have no full path."""
+        if type(error) in _TELLING and not code.co_filename.startswith(("/", "<")):
+            self._say(Met, str(error)[:200].encode(errors="replace").decode())
+
+    def _say(self, kind: type[Lacking | Met], text: str) -> None:
+        if text not in self.said:
+            self.said.add(text)
+            self.tell(kind(text))

@@ -3,6 +3,7 @@
 import gc
 import os
 import signal
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from types import FrameType
@@ -21,6 +22,7 @@ from grader.worker.wasm.system import stand_in_for_the_system
 from grader.worker.wasm.threads import run_threads_in_turn
 
 TICK = 0.1  # seconds of interpreting between two reports
+_TOOL = 4  # a number that Python reserves for no other
 
 
 class WasmServer(Server):
@@ -38,13 +40,17 @@ class WasmServer(Server):
 
     def _begin(self, replies: IO[bytes]) -> None:
         self._host.replies = replies
-        self._host.lacked.clear()
+        self._host.said.clear()
+        monitoring = vars(sys)["monitoring"]  # which the oldest Python for the judge lacks
+        monitoring.use_tool_id(_TOOL, "sgdkit")
+        monitoring.register_callback(_TOOL, monitoring.events.RAISE, self._host.meet)
+        monitoring.set_events(_TOOL, monitoring.events.RAISE)
         signal.signal(signal.SIGVTALRM, self._report)
         self._host.tick(signal.SIGVTALRM, TICK)
 
     def _finish(self, done: Done) -> None:
         self._report_overflow()
-        self._host.lacked.clear()
+        self._host.said.clear()
 
     def _report(self, number: int, frame: FrameType | None) -> None:
         self._host.tell(Usage(TICK, is_overfull=scratch.is_overfull(self._scratch)))
