@@ -16,7 +16,6 @@ _V8_FLAGS = (
 def deno_command(task: str, memory_bytes: float = _PAGE_BYTES * _MOST_PAGES) -> list[str]:
     pages = min(int(memory_bytes // _PAGE_BYTES), _MOST_PAGES)
     flags = [f"--wasm-max-mem-pages={pages}", *_V8_FLAGS]
-    flags += os.environ.get("XFLAGS", "").split()
     options = [*_CLOSED, "--no-code-cache", "--allow-read=.", f"--v8-flags={','.join(flags)}"]
     return [str(deno()), "run", *options, "main.mjs", task]
 

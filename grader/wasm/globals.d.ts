@@ -38,6 +38,7 @@ interface Emscripten {
   HEAP32: Int32Array;
   HEAPU8: Uint8Array;
   Py_EmscriptenSignalBuffer: { 0: number };
+  _Py_EMSCRIPTEN_SIGNAL_HANDLING: number;
   freeTableIndexes: number[];
   wasmTable: WebAssembly.Table;
   addFunction(call: (...values: number[]) => unknown, signature: string): number;

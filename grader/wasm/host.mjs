@@ -30,6 +30,7 @@ export function hostFunctions(python) {
    * @param {number} signal @param {number} seconds */
   function tick(signal, seconds) {
     let [before, spent] = [performance.now(), 0];
+    python.HEAPU8[python._Py_EMSCRIPTEN_SIGNAL_HANDLING] = 1;
     python.Py_EmscriptenSignalBuffer = {
       get 0() {
         const now = performance.now();

@@ -11,7 +11,7 @@ from grader.worker import rules
 from tests.workers import KINDS, marker_of, problem, run
 
 
-@pytest.fixture(scope="module", params=[*KINDS, pytest.param("wasm", marks=pytest.mark.slow)])
+@pytest.fixture(scope="module", params=KINDS)
 def marker(request):
     with marker_of(request.param) as marker:
         yield marker

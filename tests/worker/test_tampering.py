@@ -2,7 +2,6 @@
 
 import pytest
 
-from grader.judging import examiner
 from tests.answers import only, submission, with_answer
 
 BEFORE = """
@@ -19,8 +18,9 @@ return loss"""
 @pytest.fixture
 def mark(strict, monkeypatch):
     """Returns the exercise's result, and the worker's last message."""
-    runs, converse = [], examiner.converse
-    monkeypatch.setattr(examiner, "converse", lambda *a: runs.append(converse(*a)) or runs[-1])
+    runs, converse = [], strict.examiner.converse
+    noting = lambda *a: runs.append(converse(*a)) or runs[-1]  # noqa: E731
+    monkeypatch.setattr(strict.examiner, "converse", noting)
 
     def mark(body, before=""):
         work = submission(gradients=with_answer("squared_loss", before=BEFORE + before, body=body))

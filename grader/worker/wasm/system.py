@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import os
 import subprocess
 import sys
 import threading
@@ -45,5 +46,7 @@ def stand_in_for_the_system(host: Host) -> None:
         vars(module)["new_event_loop"] = EventLoop
     # With these, a new process gets as far as the rule that refuses it everywhere.
     vars(subprocess)["_can_fork_exec"] = True
-    sys.modules["_multiprocessing"] = ModuleType("_multiprocessing")
-    vars(sys.modules["_multiprocessing"])["sem_unlink"] = lambda name: None
+    for name, function in {"_multiprocessing": "sem_unlink", "_posixshmem": "shm_unlink"}.items():
+        sys.modules[name] = ModuleType(name)
+        vars(sys.modules[name])[function] = lambda name: None
+    vars(os)["link"] = os.symlink  # which is refused in the same words
