@@ -58,6 +58,7 @@ class Audience(StrEnum):
     nbgrader = "nbgrader"
     gradescope = "gradescope"
     solutions = "solutions"
+    web = "web"
 
 
 @app.command()
@@ -76,6 +77,7 @@ def release(
     from grader.release.kit import kit_files
     from grader.release.nbgrader_course import course_files
     from grader.release.publishing import publish
+    from grader.release.site import publish_site, site_files
     from grader.release.solutions import solution_files
 
     chosen = load_assignment(course, assignment, teaching=True, one=True)
@@ -100,12 +102,17 @@ def release(
             f"the solutions of {chosen.name}",
             "Hand them out when nobody can hand in any more.",
         ),
+        "web": (
+            site_files,
+            "the site",
+            "Put that folder on any web host. To try it, run there: python -m http.server",
+        ),
     }[audience]
     if folder.is_file():
         raise UsageError(f"{folder} is a file. Name a folder to release into.")
     require_releasable(announced(chosen))
     record_mistakes(chosen)
-    publish(files(chosen), folder)
+    (publish_site if audience == Audience.web else publish)(files(chosen), folder)
     print(f"Wrote {what} to {folder}. {advice}")
 
 

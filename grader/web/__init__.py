@@ -1,0 +1,1 @@
+"""The browser edition: the Python that runs in the tab, and the page around it."""

@@ -1,0 +1,68 @@
+// The experiments in the lessons: a prediction, a run on the student's code, and then settings.
+
+import { all, make, one } from "./dom.js";
+import { Player } from "./player.js";
+import * as python from "./python.js";
+import { settingsIn, startSliders } from "./sliders.js";
+import * as storage from "./storage.js";
+import * as work from "./work.js";
+
+const PAUSE_MS = 150; // in sliding, before a run
+
+export const startExperiments = () => all(".experiment").forEach(start);
+
+/** @param {HTMLElement} card */
+function start(card) {
+  const [name, player, form] = [card.dataset.name, new Player(card), one(".settings", card)];
+  const choices = all("[name=choice]", card);
+  const stored = choices[storage.read(`prediction/${name}`)];
+  if (stored) stored.checked = true;
+  let [running, timer] = [new AbortController(), 0];
+
+  /** @param {boolean} isBusy */
+  function showBusy(isBusy, state = isBusy ? "Running…" : "") {
+    card.ariaBusy = `${isBusy}`;
+    one(".stop", card).hidden = !isBusy;
+    one(".state", card).textContent = state;
+  }
+
+  async function run() {
+    running.abort();
+    running = new AbortController();
+    showBusy(true);
+    const { settings, isUsual } = settingsIn(form);
+    if (!isUsual) one(".reset", card).hidden = false;
+    const place = choices.findIndex((each) => each.checked);
+    const choice = place < 0 ? null : place;
+    if (choice !== null) storage.write(`prediction/${name}`, choice);
+    const job = { kind: "experiment", name, settings, choice, work: work.everything() };
+    const result = await python.run(job, { signal: running.signal }).catch(({ message }) => ({
+      html: make("p", { className: "cause" }, message.replace(/^--/, "The ")).outerHTML,
+    }));
+    if (!result) return;
+    showBusy(false, result.figure ? "Drawn." : "Not drawn.");
+    one(".finding", card).innerHTML = result.html;
+    player.show(result.figure);
+    if (!result.figure) return;
+    form.hidden = false;
+    for (const each of all(".skip", card)) each.hidden = true;
+    // The question was about the usual settings.
+    const outcome = isUsual && result.prediction;
+    if (outcome) Object.assign(one(".outcome", card), { textContent: outcome, hidden: false });
+    for (const each of choices) each.required = false;
+  }
+
+  one(".predict", card).onsubmit = (event) => {
+    event.preventDefault();
+    run();
+  };
+  one(".stop", card).onclick = () => {
+    running.abort();
+    showBusy(false, "Stopped.");
+    one(".primary", card).focus();
+  };
+  startSliders(form, () => {
+    clearTimeout(timer);
+    timer = setTimeout(run, PAUSE_MS);
+  });
+}

@@ -1,0 +1,127 @@
+// The student's files and written answers. Whatever would be overwritten is set aside first.
+// An item's name is "text:PATH", "data:PATH" or "answer:ID", as in grader/web/work.py.
+
+import { site } from "./site.js";
+import * as storage from "./storage.js";
+
+/**
+ * @typedef {{text: string, stub: string}} Item with the stub that it was begun from
+ * @typedef {{name: string, text: string, why: string, time: number}} Version
+ */
+
+const stubs = new Map(site.modules.map((each) => [`text:${each.name}.py`, each.stub]));
+/** The items as this tab shows them. @type {Map<string, Item>} */
+const items = new Map();
+/** @type {((name: string, isTyped: boolean) => void)[]} */
+const listeners = [];
+
+/** @param {string} name */
+export const stubOf = (name) => stubs.get(name) ?? "";
+/** @param {string} name */
+export const textOf = (name) => items.get(name)?.text ?? stubOf(name);
+/** @param {string} name */
+export const isBegun = (name) => textOf(name) !== stubOf(name);
+/** @param {string} name */
+export const labelOf = (name) => name.replace(/^(text|data):/, "").replace(":", " to ");
+export const names = () => [...new Set([...stubs.keys(), ...items.keys()])];
+export const everything = () => Object.fromEntries(names().map((name) => [name, textOf(name)]));
+/** The modules that were begun from another release's stub. */
+export const outdated = () =>
+  [...stubs].filter(([name, stub]) => (items.get(name)?.stub ?? stub) !== stub).map(([it]) => it);
+
+/** @param {(name: string, isTyped: boolean) => void} listener */
+export const onChange = (listener) => listeners.push(listener);
+
+/**
+ * @param {string} name
+ * @param {string} text
+ */
+export function type(name, text) {
+  const theirs = storage.read(`work/${name}`)?.text;
+  if (theirs !== undefined && theirs !== items.get(name)?.text && theirs !== text) {
+    setAside(name, theirs, "written in another tab");
+  }
+  put(name, { text, stub: items.get(name)?.stub ?? stubOf(name) }, true);
+}
+
+/**
+ * @param {string} name
+ * @param {string} text
+ * @param {string} why
+ */
+export function replace(name, text, why) {
+  take(name);
+  if (text === textOf(name)) return;
+  if (isBegun(name)) setAside(name, textOf(name), why);
+  put(name, { text, stub: stubOf(name) }, false);
+}
+
+/**
+ * Keeps the work as it is, and stops saying that its stub has changed.
+ * @param {string} name
+ */
+export function acceptStub(name) {
+  take(name);
+  if (items.has(name)) put(name, { text: textOf(name), stub: stubOf(name) }, false);
+}
+
+/** @returns {[string, Version][]} the newest first, each with its key */
+export const versions = () =>
+  storage
+    .keys("version/")
+    .reverse()
+    .map((key) => [key, storage.read(key)]);
+
+/**
+ * @param {string} name
+ * @param {string} text
+ * @param {string} why
+ */
+export function setAside(name, text, why) {
+  if (versions().some(([, each]) => each.name === name && each.text === text)) return;
+  const time = Date.now();
+  storage.write(`version/${time}-${Math.random()}`, { name, text, why, time });
+}
+
+/**
+ * An untouched stub is not stored, so it follows the site's releases.
+ * @param {string} name
+ * @param {Item} item
+ * @param {boolean} isTyped
+ */
+function put(name, item, isTyped) {
+  const isStub = item.text === stubOf(name);
+  if (isStub) items.delete(name);
+  else items.set(name, item);
+  storage.write(`work/${name}`, isStub ? undefined : item);
+  for (const each of listeners) each(name, isTyped);
+}
+
+/**
+ * Follows what is stored.
+ * @param {string} name
+ */
+function take(name) {
+  const before = textOf(name);
+  const [item, rival] = [storage.read(`work/${name}`), storage.rival(`work/${name}`)];
+  if (typeof rival?.text === "string") setAside(name, rival.text, "written in another tab");
+  if (typeof item?.text === "string") items.set(name, item);
+  if (textOf(name) !== before) for (const each of listeners) each(name, false);
+}
+
+function takeAll() {
+  for (const key of storage.keys("work/")) take(key.slice("work/".length));
+}
+
+takeAll();
+addEventListener("focus", takeAll); // a tab that the browser had put to sleep heard nothing
+storage.onOtherTab((key) => {
+  if (!key.startsWith("work/")) return;
+  const name = key.slice("work/".length);
+  if (storage.read(key) === undefined && items.has(name)) {
+    setAside(name, textOf(name), "before another tab started afresh");
+    items.delete(name);
+    for (const each of listeners) each(name, false);
+  }
+  take(name);
+});

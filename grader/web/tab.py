@@ -1,0 +1,136 @@
+"""Does the page's jobs, with the same code as `check`, `lab` and `pack`."""
+
+import re
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, cast
+
+import msgspec
+
+from grader.course.assignment import Assignment
+from grader.errors import UsageError
+from grader.judging.marking import Marker
+from grader.lab import predicting, wording
+from grader.lab.answers import examine_with
+from grader.lab.finding import checked_options, choose_experiments
+from grader.lab.runner import run
+from grader.record import ExerciseResult
+from grader.running.launchers import Launcher
+from grader.student.packing import pack
+from grader.submission.source import Submission
+from grader.views.message import shown_failure
+from grader.web import jobs
+from grader.web.executing import execute
+from grader.web.rendering import render
+from grader.web.trials import SLOWDOWN, Trials, key_of
+from grader.web.work import Work, submission_of, work_in
+
+Reply = dict[str, Any]
+_PLACE = re.compile(r"(\S+), line (\d+)")
+
+
+class Tab:
+    def __init__(self, assignment: Assignment, trials: Trials) -> None:
+        self._assignment, self._trials = assignment, trials
+        self._marker = self._new_marker()
+        self._read: tuple[Work, Submission] | None = None
+
+    def do(self, request: str) -> str:
+        """A job and its result, both in JSON. The result has `refusal` if the job is at fault."""
+        job = jobs.JOBS.decode(request)
+        self._trials.stopped = job.stopped
+        try:
+            match job:
+                case jobs.Check():
+                    reply = self._check(job)
+                case jobs.Experiment():
+                    reply = self._experiment(job)
+                case jobs.Execute():
+                    reply = self._execute(job)
+                case jobs.Pack():
+                    reply = self._pack(job)
+                case jobs.Load():
+                    reply = self._load(job)
+        except UsageError as error:
+            reply = {"refusal": str(error)}
+        return msgspec.json.encode(reply).decode()
+
+    def _check(self, job: jobs.Check) -> Reply:
+        if job.afresh:
+            self._marker = self._new_marker()
+        chosen = tuple(each for each in self._assignment.available if each.id == job.exercise)
+        record = self._marker.mark(self._submission(job.work), "", chosen)
+        [result] = record.exercises
+        failure = shown_failure(result, result.first_failed)
+        return {
+            "status": result.status,
+            "share": result.share,
+            "cause": result.diagnosis or result.message or (failure.problem if failure else ""),
+            "place": _place_of(result),
+            "html": render("verdict.html", result=result, failure=failure, notes=record.notes),
+        }
+
+    def _experiment(self, job: jobs.Experiment) -> Reply:
+        [experiment] = choose_experiments([job.name], self._assignment)
+        settings = checked_options(job.settings, [experiment], self._assignment.course)[experiment]
+        answers = examine_with(self._marker, self._submission(job.work), experiment.needs)
+        guard = partial(self._trials.guard, key_of(job.work, job.name, job.settings))
+        result = run(experiment, answers, settings, guard=guard)
+        asked, finding = experiment.prediction, result.finding
+        html = render(
+            "finding.html",
+            result=result,
+            needed=[answers.results[id] for id in experiment.needs],
+            stand_ins=wording.stand_ins(answers.published.values()),
+            wording=wording,
+        )
+        return {
+            "html": html,
+            "figure": result.figure,
+            "prediction": asked
+            and finding
+            and job.choice in range(len(asked.choices))
+            and predicting.verdict(asked, cast(int, job.choice), finding),
+        }
+
+    def _execute(self, job: jobs.Execute) -> Reply:
+        submission, course = self._submission(job.work), self._assignment.course
+        if job.path not in submission.sources:
+            raise UsageError(f"{job.path} is no Python file.")
+        own = (each for each in course.exercises if f"{each.module}.py" == job.path)
+        imports = (*course.imports, *dict.fromkeys(name for it in own for name in it.imports))
+        self._trials.load_packages(imports)
+        guard = partial(self._trials.guard, key_of(job.work, job.path))
+        seconds = SLOWDOWN * self._assignment.limits.cpu_seconds
+        return {"output": execute(submission, job.path, imports, guard, seconds)}
+
+    def _pack(self, job: jobs.Pack) -> Reply:
+        with TemporaryDirectory() as folder:
+            target = Path(folder, "handin.zip")
+            names, record = pack(self._submission(job.work), self._marker, target)
+            html = render("packed.html", names=names, record=record)
+            return {"content": target.read_bytes(), "html": html}
+
+    def _load(self, job: jobs.Load) -> Reply:
+        with TemporaryDirectory() as folder:
+            path = Path(folder, re.sub(r"[/\0]", "_", job.name[-60:]).lstrip(".") or "handin.zip")
+            path.write_bytes(job.content)
+            return {"work": work_in(path, self._assignment)}
+
+    def _submission(self, work: Work) -> Submission:
+        if not self._read or self._read[0] != work:
+            self._read = work, submission_of(work, self._assignment)
+        return self._read[1]
+
+    def _new_marker(self) -> Marker:
+        marker = Marker(self._assignment, cast(Launcher, self._trials), remember=True)
+        marker.examiner.converse = self._trials.converse  # type: ignore[assignment]
+        return marker
+
+
+def _place_of(result: ExerciseResult) -> Reply | None:
+    """The line for the editor to mark."""
+    failure = shown_failure(result, result.first_failed)
+    found = _PLACE.search((failure.where if failure else result.message) or "")
+    return {"path": found[1], "line": int(found[2])} if found else None

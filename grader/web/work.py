@@ -1,0 +1,103 @@
+"""A student's work as the page keeps it, and its way into and out of a zip."""
+
+import posixpath
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from grader.course.assignment import Assignment
+from grader.errors import UsageError
+from grader.handins.reading import read_path
+from grader.submission import answer_sheet
+from grader.submission.files import File, folder_of, stem
+from grader.submission.finding import find_answers, written_in
+from grader.submission.published import FOLDER as PUBLISHED
+from grader.submission.published import is_as_published, solved_in
+from grader.submission.source import Source, Submission
+from grader.submission.written import written_answers
+
+# An item's name is its kind, a colon, and a path or a question's id. Data is in Base64.
+Work = dict[str, str]
+TEXT, DATA, ANSWER = "text:", "data:", "answer:"
+
+
+def submission_of(work: Work, assignment: Assignment) -> Submission:
+    files = {path: text.encode() for path, text in _of_kind(TEXT, work).items()}
+    files |= {path: msgspec.convert(text, bytes) for path, text in _of_kind(DATA, work).items()}
+    if assignment.questions:
+        files[answer_sheet.NAME] = _sheet(_of_kind(ANSWER, work), assignment).encode()
+    return find_answers(assignment.course, [File(*each) for each in files.items()])
+
+
+def work_in(path: Path, assignment: Assignment) -> Work:
+    """What a zip or a file holds, without untouched stubs. All of it can be read, or none is."""
+    found = read_path(path, assignment.course)
+    if unread := [each.sentence for each in found.unread if each.may_be_work]:
+        raise UsageError(" ".join(unread[:3]))
+    answers = written_answers(found, assignment.questions)
+    work = {ANSWER + each.id: each.text for each in answers if each.state == "answered"}
+    sheets = {path for each in answers for path in each.file.split("\n")}
+    if not (found.copies or work):
+        raise UsageError(f"{path.name} has no answers to this course's exercises.")
+    places = _places(found)
+    for name, data in found.files.items():
+        source = found.sources.get(name)
+        if name in places and not (source and _is_stub(source, found)):
+            if source:
+                work[TEXT + places[name]] = source.text
+            elif name not in sheets:
+                work |= _item(places[name], data)
+    if not work:
+        raise UsageError(f"{path.name} holds only the exercises as they were handed out.")
+    return work
+
+
+def _places(found: Submission) -> dict[str, str]:
+    """Where each file goes. A module's fullest copy takes the name that the editor shows."""
+    names = found.course.exercise_names
+    published = {it.name for it in found.sources.values() if is_as_published(it, names)}
+    own = {key: it for key, it in found.modules.items() if it.name not in published}
+    places = {
+        path: f"{PUBLISHED}/{solved_in(found.sources[path])[0].partition('.')[0]}.py"
+        for path in published
+    }
+    # A file with several modules goes to the one that it is named after.
+    for module, source in sorted(own.items(), key=lambda each: stem(each[1].name) != each[0]):
+        places.setdefault(source.name, f"{module}.py")
+    top = folder_of(posixpath.commonprefix([each.name for each in own.values()]))
+    for path in found.files:
+        is_notebook = path in found.sources and bool(found.sources[path].cells)
+        place = path.removeprefix(top) + ".py" * is_notebook
+        if path.startswith(top) and path not in found.from_kit and place not in places.values():
+            places.setdefault(path, place)
+    return places
+
+
+def _is_stub(source: Source, found: Submission) -> bool:
+    """That of this release, or an older one in which nothing is written."""
+    course = found.course
+    return stem(source.name) in course.names and not (
+        solved_in(source) or any(written_in(course, source, module) for module in course.names)
+    )
+
+
+def _item(path: str, data: bytes) -> Work:
+    with suppress(UnicodeDecodeError):
+        if not {"\0", "\r"} & set(text := data.decode()):  # the editor would change those
+            return {TEXT + path: text}
+    return {DATA + path: msgspec.to_builtins(data)}
+
+
+def _sheet(answers: dict[str, str], assignment: Assignment) -> str:
+    sections = (
+        f"\n{answer_sheet.asked(each)}\n\n{text}\n"
+        if (text := answers.get(each.id, "").strip())
+        else answer_sheet.blank_section(each)
+        for each in assignment.questions
+    )
+    return answer_sheet.INTRODUCTION + "".join(sections)
+
+
+def _of_kind(kind: str, work: Work) -> dict[str, str]:
+    return {name.removeprefix(kind): text for name, text in work.items() if name.startswith(kind)}
