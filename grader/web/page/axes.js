@@ -21,14 +21,16 @@ export const scale = ({ log, limits }) => ({
  */
 export function ruler(panel, name, room) {
   const { label, log, limits, ticks, names } = panel[name];
-  return (name === "x" ? axisX : axisY)({
+  /** @type {import("@observablehq/plot").AxisOptions & import("@observablehq/plot").TextOptions} */
+  const options = {
     label,
     labelAnchor: "center",
     labelArrow: "none",
     ticks: ticks ?? (log ? powers(limits ?? extent(panel, name), room) : Math.round(room)),
     text: ticks && names ? (it) => names[ticks.indexOf(it)] : short,
     clip: false,
-  });
+  };
+  return name === "x" ? axisX(options) : axisY(options);
 }
 
 /**
