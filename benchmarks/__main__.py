@@ -14,6 +14,8 @@ from benchmarks.commands import one_by_one
 from benchmarks.course import COURSE
 from benchmarks.desk import after_grading
 from benchmarks.grading import at_scale, by_module, side_by_side
+from benchmarks.growth import growth
+from benchmarks.regrading import after_changes
 from grader.course.bank import Bank
 from grader.processes import usable_cores
 
@@ -24,6 +26,8 @@ class Part(StrEnum):
     modules = "modules"
     desk = "desk"
     scale = "scale"
+    regrade = "regrade"
+    growth = "growth"
 
 
 def main(
@@ -52,6 +56,8 @@ def main(
             Part.modules: by_module(folder, sample, unusual),
             Part.desk: after_grading(folder, size),
             Part.scale: at_scale(folder, students, size) if scale else (),
+            Part.regrade: after_changes(folder, students),
+            Part.growth: growth(folder),
         }
         for title, figure in chain(*(parts[each] for each in only or parts)):
             print(f"{title:40} {figure}", flush=True)

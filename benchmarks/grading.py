@@ -31,7 +31,7 @@ def side_by_side(folder: Path, size: int, sample: int, unusual: float) -> Iterat
         shutil.copytree(folder / "notebooks" / student.name, handed_in)
 
     ours = {
-        kind: _grade(folder / kind, everyone).seconds / size for kind in ("modules", "notebooks")
+        kind: grade(folder / kind, everyone).seconds / size for kind in ("modules", "notebooks")
     }
     peers = {
         "nbgrader autograde, one trivial check": _trivial_notebook(folder / "trivial", 3 * sample),
@@ -53,13 +53,13 @@ def at_scale(folder: Path, size: int, large_size: int) -> Iterator[Figure]:
         everyone, handed_in = list(students(count)), folder / f"class-of-{count}"
         for student in everyone:
             student.write_modules(handed_in / student.name)
-        timings.append(_grade(handed_in, everyone))
+        timings.append(grade(handed_in, everyone))
     small, large = timings
     ratio = f"{large.seconds / small.seconds:.1f}x the time"
     yield f"{large_size} students against {size}", f"{ratio}, {large.peak_mb:.0f} MB"
     with (handed_in / everyone[0].name / "sgd.py").open("ab") as file:
         file.write(b"\n# handed in again\n")
-    yield f"rerun of {large_size} with one changed", f"{_grade(handed_in, everyone).seconds:.2f} s"
+    yield f"rerun of {large_size} with one changed", f"{grade(handed_in, everyone).seconds:.2f} s"
 
 
 def by_module(folder: Path, sample: int, unusual: float) -> Iterator[Figure]:
@@ -73,11 +73,11 @@ def by_module(folder: Path, sample: int, unusual: float) -> Iterator[Figure]:
             handed_in = folder / f"{module}-{name}"
             for student in some:
                 student.write_modules(handed_in / student.name)
-            seconds.append(_grade(handed_in, some, "--course", course, "--jobs", 1).cpu_seconds)
+            seconds.append(grade(handed_in, some, "--course", course, "--jobs", 1).cpu_seconds)
         yield f"a right hand-in of {module}", f"{(seconds[2] - seconds[1]) / sample:.2f} CPU s"
 
 
-def _grade(handed_in: Path, everyone: list[Student], *options: object) -> Timing:
+def grade(handed_in: Path, everyone: list[Student], *options: object) -> Timing:
     out = handed_in.with_name(f"{handed_in.name}-graded")
     timing = timed(*SGDKIT, "grade", handed_in, "--out", out, *options, cwd=handed_in.parent)
     with (out / "grades.csv").open(encoding="utf-8-sig", newline="") as sheet:

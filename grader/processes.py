@@ -1,5 +1,6 @@
 """Starting the grader's own helper processes, and ending them with it."""
 
+import gc
 import os
 import sys
 import threading
@@ -24,6 +25,11 @@ def python_command(module: str, *arguments: str) -> list[str]:
     path = [str(entry) for entry in dict.fromkeys(entries) if entry == root or entry != Path.cwd()]
     code = f"import sys; sys.path[:] = {path!a}; from {module} import main; main(*sys.argv[1:])"
     return [sys.executable, "-P", "-c", code, *arguments]
+
+
+def collect_garbage_seldom() -> None:
+    """Syntax trees have many nodes and no cycles. Looking for some took longer than parsing."""
+    gc.set_threshold(50_000)
 
 
 def usable_cores() -> int:
@@ -59,4 +65,5 @@ def _join_pool(parent: int, prepare: Callable[..., None], arguments: tuple[Any, 
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
     exit_with(parent)
+    collect_garbage_seldom()
     prepare(*arguments)

@@ -7,7 +7,7 @@ import sys
 import typer
 
 from grader.errors import GraderFault, UsageError
-from grader.processes import ONE_THREAD
+from grader.processes import ONE_THREAD, collect_garbage_seldom
 
 
 def make_app() -> typer.Typer:
@@ -28,6 +28,7 @@ def make_app() -> typer.Typer:
 
 def main() -> None:
     os.environ.update(ONE_THREAD)  # the arrays are tiny, and starting threads takes time
+    collect_garbage_seldom()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

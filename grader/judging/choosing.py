@@ -12,6 +12,7 @@ from grader.submission.source import Source, Submission
 from grader.words import some_of
 
 MAX_COPIES = 8  # of one module, that differ
+MAX_COMPARED = 40  # any further ones are taken to differ
 
 Mark = Callable[[Program, Sequence[Exercise]], list[ExerciseResult]]
 
@@ -79,12 +80,12 @@ def _totals(results: list[ExerciseResult]) -> tuple[float, float]:
 def _distinct(submission: Submission, choice: Choice, module: str) -> list[Source]:
     """Two of the same text still differ if their helpers or data do."""
     program, distinct = Program(submission, choice.modules), dict[object, Source]()
-    for copy in submission.copies[module]:
+    for copy in submission.copies[module][:MAX_COMPARED]:
         near = program.neighbours(copy)
         helpers = tuple(near.aliases[word].text for word in sorted(near.aliases))
-        data = tuple(content for path, content in near.laid_out(near.named_files).items())
+        data = tuple(near.laid_out(near.named_files).values())
         distinct.setdefault((copy.text, helpers, data), copy)
-    return list(distinct.values())
+    return [*distinct.values(), *submission.copies[module][MAX_COMPARED:]]
 
 
 def _adds_to_another(submission: Submission, copy: Source, module: str) -> bool:

@@ -13,7 +13,6 @@ from grader.record import Excerpt, ExerciseResult
 from grader.submission.program import Plan, Program
 from grader.submission.published import solved_in
 from grader.submission.statements import Statement, statements_of
-from grader.submission.structure import structure
 
 MAX_LINES = 200  # of an exercise's excerpts together
 MAX_LINE_LENGTH = 240
@@ -46,26 +45,37 @@ def _excerpts(statements: list[Statement], plan: Plan, result: ExerciseResult) -
     said = "\n".join([result.message or "", *places])
     others = plan.neighbours.course.exercise_names - {plan.name}
     answer = set(plan.definitions)
-    pieces: dict[tuple[str, int], tuple[int, Excerpt]] = {}
+    pieces: dict[tuple[str, int], tuple[int, Statement, list[int]]] = {}
     for each in statements:
-        piece = _whole(each, plan, said)
-        if each in answer or piece.failing or not (each.is_import or each.name in others):
-            rank = 0 if each in answer else 1 if piece.failing else 2
-            pieces.setdefault((piece.file, piece.first_line), (rank, piece))
+        if (place := _place(each)) not in pieces:
+            failing = _failing_lines(each, plan, said)
+            if each in answer or failing or not (each.is_import or each.name in others):
+                pieces[place] = 0 if each in answer else 1 if failing else 2, each, failing
     excerpts, room = [], MAX_LINES
-    for _, piece in sorted(pieces.values(), key=lambda pair: pair[0])[:MAX_EXCERPTS]:
-        if (lines := max(room, _MIN_LINES_AT_A_FAILURE if piece.failing else 0)) > 0:
+    ranked = sorted(pieces.items(), key=lambda item: item[1][0])
+    for (file, first), (_, each, failing) in ranked[:MAX_EXCERPTS]:
+        if (lines := max(room, _MIN_LINES_AT_A_FAILURE if failing else 0)) > 0:
+            text = "\n".join(_lines(each, plan))
+            piece = Excerpt(file=file, first_line=first, text=text, failing=failing)
             excerpts.append(_shortened(piece, lines))
             room -= excerpts[-1].text.count("\n") + 1
     return excerpts
 
 
-def _whole(statement: Statement, plan: Plan, said: str) -> Excerpt:
+def _place(statement: Statement) -> tuple[str, int]:
+    """Its file or cell, and its first line there."""
     file, _, number = statement.source.locate(statement.first_line).rpartition(", line ")
-    lines, first = _lines(statement, plan), int(number)
+    return file, int(number)
+
+
+def _failing_lines(statement: Statement, plan: Plan, said: str) -> list[int]:
+    file, first = _place(statement)
+    if f"{file}, line " not in said:
+        return []
+    count = statement.last_line - statement.first_line + 1
+    count = len(_lines(statement, plan)) if statement.broken else count
     named = map(int, re.findall(rf"(?<![\w/]){re.escape(file)}, line (\d{{1,9}})", said))
-    failing = sorted({each for each in named if first <= each < first + len(lines)})
-    return Excerpt(file=file, first_line=first, text="\n".join(lines), failing=failing)
+    return sorted({each for each in named if first <= each < first + count})
 
 
 def _lines(statement: Statement, plan: Plan) -> list[str]:
@@ -95,7 +105,7 @@ def _shortened(piece: Excerpt, room: int) -> Excerpt:
 def _digest(statements: list[Statement], plan: Plan) -> str:
     """Order counts only among statements that bind the same names."""
     parts = [
-        _without_comments(_lines(each, plan)) if each.broken else structure(each.node)
+        _without_comments(_lines(each, plan)) if each.broken else each.structure
         for each in sorted(statements, key=lambda each: sorted(each.binds))
     ]
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16] if parts else ""

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from grader.course.outline import Exercise
-from grader.judging.choosing import MAX_COPIES, Choice
+from grader.judging.choosing import MAX_COMPARED, MAX_COPIES, Choice
 from grader.judging.examiner import Examined
 from grader.submission.files import Unread, is_code, stem
 from grader.submission.program import Program
@@ -48,7 +48,8 @@ def doubts_on(
     for module, copies in choice.untried.items():
         if copies and any(each.module == module for each in lost):
             doubts.held.append(
-                f"There are more than {MAX_COPIES} differing copies of {module}, so "
+                f"There are more than {MAX_COPIES} differing copies of {module}, or "
+                f"{MAX_COMPARED} in all, so "
                 f"{some_of([each.name for each in copies], 3)} went untried. To settle this, "
                 "hand in only the copy that counts."
             )

@@ -18,6 +18,7 @@ _BEYOND_CHANCE = 125  # what goes beyond that, in all of a student's answers tog
 class _Original:
     """The reference's answer to one exercise."""
 
+    definition: Statement
     words: tuple[str, ...]
     variables: set[str]
     weight: int  # its words beyond the stub's and the obvious ones
@@ -41,9 +42,12 @@ class Likeness:
         if exercise.id not in self._originals:
             self._originals[exercise.id] = self._original(exercise)
         theirs, ours = _definition(program, exercise), self._originals[exercise.id]
-        if not (theirs and ours and _words(theirs) == ours.words):
+        if not (theirs and ours and ours.weight):
             return 0
-        has_our_names = ours.variables and ours.variables == variables(theirs.node)
+        is_same = theirs.structure == ours.definition.structure  # which is at hand
+        if not (is_same or _words(theirs) == ours.words):
+            return 0
+        has_our_names = ours.variables and (is_same or ours.variables == variables(theirs.node))
         return ours.weight * (2 if has_our_names else 1)
 
     def _original(self, exercise: Exercise) -> _Original | None:
@@ -51,7 +55,7 @@ class Likeness:
             return None
         words = _words(definition)
         weight = max(len(words) - self._given(exercise) - _OBVIOUS, 0)
-        return _Original(words, variables(definition.node), weight)
+        return _Original(definition, words, variables(definition.node), weight)
 
     def _given(self, exercise: Exercise) -> int:
         """How much of the answer the stub holds already."""

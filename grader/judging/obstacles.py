@@ -54,19 +54,21 @@ def explain_loading(
 def load_problems(plan: Plan, failed_steps: dict[int, Raised]) -> list[str]:
     """A name that is missing because an earlier statement failed is no further problem."""
     lost = {name for step in failed_steps for name in _bound_by(plan, step)}
+    first = min(failed_steps, default=0)
     return [
         f"{statement.where}{_FAILED}{explain(failed_steps[step])}"
-        for step, statement in enumerate(plan.statements)
+        for step, statement in enumerate(plan.statements if failed_steps else ())
         if step in failed_steps and not statement.broken
-        if step == min(failed_steps) or not _lacks_one_of(lost, failed_steps[step])
+        if step == first or not _lacks_one_of(lost, failed_steps[step])
     ]
 
 
 def said_once(notes: list[str], results: list[ExerciseResult]) -> list[str]:
     """Without what a result says, and without a second note on a statement that failed."""
-    failed = tuple(f"{note.partition(_FAILED)[0]}: " for note in notes if _FAILED in note)
+    failed = {note.partition(_FAILED)[0] for note in notes if _FAILED in note}
     said = {result.message for result in results}
-    return [n for n in dict.fromkeys(notes) if n not in said and not n.startswith(failed)]
+    others = (note for note in dict.fromkeys(notes) if note not in said)
+    return [note for note in others if note.partition(": ")[0] not in failed]
 
 
 def _bound_by(plan: Plan, step: int) -> frozenset[str]:
@@ -74,7 +76,7 @@ def _bound_by(plan: Plan, step: int) -> frozenset[str]:
 
 
 def _lacks_one_of(names: set[str], raised: Raised) -> bool:
-    return raised.kind == "NameError" and any(f"'{name}'" in raised.text for name in names)
+    return raised.kind == "NameError" and not names.isdisjoint(raised.text.split("'")[1::2])
 
 
 def _syntax_message(statement: Statement) -> str:

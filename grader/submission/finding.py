@@ -15,7 +15,8 @@ from grader.submission.published import is_as_published, solved_in
 from grader.submission.source import Source, Submission
 from grader.submission.statements import statements_of
 
-MAX_CODE_CHARACTERS = 500_000
+MAX_CODE_CHARACTERS = 500_000  # in one file
+MAX_ANSWER_CHARACTERS = 2_000_000  # in all the files that define an exercise
 _DEFINITION = re.compile(r"^[ \t]*(?:def|class)[ \t]+(\w+)", re.MULTILINE)
 
 
@@ -40,6 +41,7 @@ def find_answers(
         except ValueError as error:
             found.unread.append(Unread(file.path, str(error), False, file.data))
     defined = {path: set(_DEFINITION.findall(each.text)) for path, each in found.sources.items()}
+    _set_aside_the_excess(found, defined)
     for source in found.sources.values():
         found.published.update(dict.fromkeys(solved_in(source), source))
     published = {
@@ -54,6 +56,7 @@ def find_answers(
         paths = [path for path in paths if path not in published] or paths
         copies = [found.sources[path] for path in _as_packed(found, module, paths)]
         if len(copies) > 1:
+            found.parsed.extend(statements_of(each, course.exercise_names) for each in copies)
             copies.sort(
                 key=lambda each: (-written_in(course, each, module), stem(each.name) != module)
             )
@@ -84,6 +87,17 @@ def read_source(file: File) -> Source:
     return source
 
 
+def _set_aside_the_excess(found: Submission, defined: dict[str, set[str]]) -> None:
+    """Each file that defines an exercise will be parsed. The smallest come first."""
+    paths = (path for path, names in defined.items() if names & found.course.exercise_names)
+    reason = f"it is past the limit of {MAX_ANSWER_CHARACTERS:,} characters in files of answers"
+    total = 0
+    for size, path in sorted((len(found.sources[path].text), path) for path in paths):
+        if (total := total + size) > MAX_ANSWER_CHARACTERS:
+            found.unread.append(Unread(path, reason, False, found.files[path]))
+            del found.sources[path], defined[path]
+
+
 def _decoded(data: bytes) -> str:
     with suppress(SyntaxError, UnicodeDecodeError, LookupError):
         if "\0" not in (text := decode_source(data)):
@@ -96,9 +110,12 @@ def _decoded(data: bytes) -> str:
 
 def _as_packed(found: Submission, module: str, paths: list[str]) -> list[str]:
     """Where a manifest names a module's files, no other in its folder counts."""
-    for folder, packed in found.manifests.items():
-        named = [folder + path for path in packed.files.get(module, [])]
-        if named and set(named) <= found.sources.keys():
-            others = (path for path in paths if found.manifest_of(path) is not packed)
-            paths = [*dict.fromkeys([*named, *others])]
-    return paths
+    named: list[str] = []
+    deciding = set()
+    for folder, packed in reversed(found.manifests.items()):
+        own = [folder + path for path in packed.files.get(module, [])]
+        if own and all(path in found.sources for path in own):
+            named += own
+            deciding.add(id(packed))
+    others = (path for path in paths if id(found.manifest_of(path)) not in deciding)
+    return [*dict.fromkeys([*named, *others])]

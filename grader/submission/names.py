@@ -10,6 +10,7 @@ ANY = "*"  # what a statement binds if no one can tell without running it
 _BIND_ANY = {"globals", "locals", "exec", "modules", "builtins", "__builtins__"}
 IMPORT_BY_NAME = {"import_module", "__import__"}
 _LOOK_UP = {*_BIND_ANY, *IMPORT_BY_NAME, "eval", "getattr", "vars"}
+_SIMPLE = {ast.Assign, ast.AugAssign, ast.Expr, ast.Return}  # the commonest that hold no others
 _PATCH = {"setattr", "delattr", "vars", "__dict__", "__setattr__"}
 # Through these, one statement can leave something for another that shares no name with it.
 SURROUNDINGS = {
@@ -117,8 +118,9 @@ def statements_in(statement: ast.stmt) -> Iterator[ast.AST]:
     found: list[ast.AST] = [statement]
     for node in found:  # the list grows meanwhile
         yield node
-        for block in ("body", "handlers", "cases", "orelse", "finalbody"):
-            found += getattr(node, block, ())
+        if type(node) not in _SIMPLE:
+            for block in ("body", "handlers", "cases", "orelse", "finalbody"):
+                found += getattr(node, block, ())
 
 
 def plain_names(*trees: ast.AST) -> set[str]:

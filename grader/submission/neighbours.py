@@ -1,7 +1,6 @@
 """The other files of a hand-in that one source may import or open."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from os.path import commonprefix
@@ -10,7 +9,7 @@ from grader.submission.files import folder_of, is_code, stem
 from grader.submission.finding import read_source
 from grader.submission.names import IMPORT_BY_NAME
 from grader.submission.published import solved_in
-from grader.submission.source import Source, Submission
+from grader.submission.source import Source, Submission, by_import_name
 from grader.submission.statements import Statement, statements_of
 from grader.worker.imports import KIT_FOLDER
 
@@ -25,11 +24,14 @@ class Neighbours:
     def __init__(self, submission: Submission, home: Source, modules: Mapping[str, Source]) -> None:
         self.home, self._submission, self._modules = home, submission, modules
         self.course = submission.course
-        self._files, self._sources = dict(submission.files), dict(submission.sources)
+        self._files, self._sources = submission.files, submission.sources
+        if home.writes:
+            self._files, self._sources = dict(self._files), dict(self._sources)
         for file in home.writes:
             self._files[file.path] = file.data
             with suppress(ValueError):
                 self._sources |= {file.path: read_source(file)} if is_code(file.path) else {}
+        self._statements: dict[Source, Sequence[Statement]] = {}
         self.aliases: dict[str, Source] = {}
         self.sources = [home]  # with all that it may import, directly or not
         seen = {home}
@@ -39,24 +41,34 @@ class Neighbours:
                     seen.add(other)
                     self.sources.append(other)
 
-    def statements_of(self, source: Source) -> tuple[Statement, ...]:
-        return statements_of(source, self.course.exercise_names)
+    def statements_of(self, source: Source) -> Sequence[Statement]:
+        if source not in self._statements:
+            self._statements[source] = statements_of(source, self.course.exercise_names)
+        return self._statements[source]
 
     def imported_by(self, statement: Statement) -> list[Source]:
         """All that it could be, since only running it would tell."""
+        if not (statement.imported_names or statement.imports):
+            return []
         found = [each for word in sorted(statement.imported_names) for each in self._called(word)]
         # A published file has a module's name, but only an import of its folder means it.
         found = [
             each
             for each in found
-            if each in self.aliases.values()
-            or not solved_in(each)
+            if not solved_in(each)
+            or each in self.aliases.values()
             or not statement.imported_names.isdisjoint(folder_of(each.name).split("/")[-2:])
         ]
         is_relative = len(statement.packages) < len(statement.imports)
         folders = [folder_of(each.name) for each in [*found, *[statement.source] * is_relative]]
         packages = (self._sources.get(f"{folder}__init__.py") for folder in folders)
         return [*found, *filter(None, packages)]
+
+    @cached_property
+    def importable(self) -> set[str]:
+        """The first words of the imports that lead into the hand-in."""
+        folders = {part for each in self.sources for part in folder_of(each.name).split("/")}
+        return {*self.aliases, *folders, KIT_FOLDER, "grader", "__main__"}
 
     @cached_property
     def helpers(self) -> set[Source]:
@@ -88,10 +100,7 @@ class Neighbours:
 
     def mentions(self, path: str) -> bool:
         name = path.rpartition("/")[2]
-        words = (each.imported_names for s in self.sources for each in self.statements_of(s))
-        if (is_code(path) or "." not in name) and any(
-            stem(path) == stem(word) for some in words for word in some
-        ):
+        if (is_code(path) or "." not in name) and stem(path) in self._imported_stems:
             return True
         endings = (f"{name}'", f'{name}"', f"'{name}/", f'"{name}/')
         return any(ending in each.text for each in self.sources for ending in endings)
@@ -122,12 +131,14 @@ class Neighbours:
 
     @cached_property
     def _by_name(self) -> dict[str, list[Source]]:
-        by_name = defaultdict(list)
-        for path, source in self._sources.items():
-            name = path.removesuffix("/__init__.py").rpartition("/")[2].removesuffix(".py")
-            for each in {name.lower(), stem(name)}:
-                by_name[each].append(source)
-        return by_name
+        return (
+            by_import_name(self._sources) if self.home.writes else self._submission.by_import_name
+        )
+
+    @cached_property
+    def _imported_stems(self) -> set[str]:
+        statements = (each for source in self.sources for each in self.statements_of(source))
+        return {stem(word) for each in statements for word in each.imported_names}
 
     def _nearness(self, source: Source) -> tuple[int, int, int, str]:
         """Of two in one folder, `utils-2.py` is likelier to be current than `utils.py`."""

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from textwrap import dedent
-from typing import Any, cast
+from typing import Any
 
 from grader.submission.files import File, folder_of
 from grader.submission.names import plain_names
@@ -119,9 +119,11 @@ def with_last_output(source: Source, nodes: list[ast.stmt | Broken]) -> list[ast
     ends = [source.end_of_cell(getattr(node, "lineno", 0)) for node in nodes]
     for place, node in enumerate(nodes):
         if isinstance(node, ast.Expr) and ends[place + 1 : place + 2] != [ends[place]]:
-            [nodes[place]] = quietly_parse(_KEEPS_OUTPUT.format(ast.unparse(node.value))).body
-            for part in ast.walk(cast(ast.stmt, nodes[place])):
-                ast.copy_location(part, node)
+            with suppress(*UNPARSABLE):
+                [kept] = quietly_parse(_KEEPS_OUTPUT.format(ast.unparse(node.value))).body
+                for part in ast.walk(kept):
+                    ast.copy_location(part, node)
+                nodes[place] = kept
     return nodes
 
 

@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from grader.course.outline import Exercise
 from grader.submission.files import folder_of
@@ -15,7 +16,6 @@ from grader.submission.neighbours import Neighbours
 from grader.submission.slicing import Index, Slice
 from grader.submission.source import Source, Submission
 from grader.submission.statements import Statement
-from grader.worker.imports import KIT_FOLDER
 from grader.worker.protocol import Planned, Recipe, Step
 
 _CUT_OFF = re.compile("unexpected indent|unindent|outside")
@@ -39,7 +39,7 @@ class Plan:
     def data(self) -> dict[str, bytes]:
         return self.neighbours.all_files if self.is_plain else self.neighbours.named_files
 
-    @property
+    @cached_property
     def definitions(self) -> list[Statement]:
         binders = (each for each in self.statements if self.name in each.binds)
         return [each for each in binders if each.source.name == self.neighbours.home.name]
@@ -100,7 +100,7 @@ class Plan:
 
     def syntax_errors(self) -> list[Statement]:
         """Those that may be why an answer fails: in it, in what it uses, or cut off from it."""
-        own, home = self.definitions, self.neighbours.home
+        own, home = set(self.definitions), self.neighbours.home
         if not own:
             broken = (each for each in self.neighbours.statements_of(home) if each.broken)
             return [each for each in broken if self.name in home.line(each.first_line)]
@@ -204,12 +204,7 @@ class Program:
     def missing_packages(self, statement: Statement) -> list[str]:
         """Those that it imports, and that are neither provided nor handed in."""
         outside = [each for each in statement.packages if each not in self.course.provided]
-        if not outside:
-            return []
-        neighbours = self.neighbours(statement.source)
-        folders = {part for each in neighbours.sources for part in folder_of(each.name).split("/")}
-        own = {*neighbours.aliases, *folders, KIT_FOLDER, "grader", "__main__"}
-        return [each for each in outside if each not in own]
+        return [it for it in outside if it not in self.neighbours(statement.source).importable]
 
     @staticmethod
     def _only_calls_the_kit(statement: Statement, index: Index) -> bool:

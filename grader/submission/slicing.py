@@ -7,6 +7,7 @@ without the rest. It goes by names alone, so it can miss something. `may_differ`
 import ast
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from grader.course.course import Course
 from grader.submission.names import ANY, BEYOND_NAMES, SURROUNDINGS, plain_names
@@ -28,6 +29,7 @@ class Index:
         self.binders: dict[str, list[Statement]] = defaultdict(list)
         self.users: dict[str, list[Statement]] = defaultdict(list)
         self.mutable: set[str] = set()
+        self._patches: dict[Statement, bool] = {}
         for statement in every:
             if statement not in self.lesser:
                 self._add(statement)
@@ -46,6 +48,10 @@ class Index:
         if statement.uses & SURROUNDINGS and not statement.is_import:
             self.users[_SURROUNDINGS].append(statement)
 
+    @cached_property
+    def names(self) -> set[str]:
+        return {*self.binders, *self.users}
+
     def reads(self, statement: Statement, name: str) -> bool:
         """`self.eta` does not need the scratch loop `for eta in ...`, which may run for minutes."""
         return name not in self.mutable or name in statement.globals
@@ -54,12 +60,11 @@ class Index:
         """Whether running it may change a function or a class that it names, or rename one."""
         if statement.is_constant:
             return not statement.is_definition
-        helpers = (
-            each
-            for name in statement.uses - self.course.exercise_names
-            for each in self._named(name)
-        )
-        return statement.patches or any(each.patches for each in helpers)
+        if statement not in self._patches:
+            used = statement.uses - self.course.exercise_names
+            helpers = (each for name in used for each in self._named(name))
+            self._patches[statement] = statement.patches or any(it.patches for it in helpers)
+        return self._patches[statement]
 
     def _named(self, name: str) -> Iterable[Statement]:
         return (each for each in self.binders.get(name, ())[-1:] if each.is_definition)
@@ -76,8 +81,11 @@ class Slice:
     ) -> None:
         self._neighbours, self._indexes, self._with_changers = neighbours, indexes, changers
         self._found: set[Statement] = set()
-        self._words: set[str] = set()  # all that the statements found so far use
-        self._reached: list[Source] = []
+        self._changers: set[tuple[Statement, bool]] = set()
+        self._reached: set[Source] = set()
+        # By name: the reached files in which it occurs, and those whose needed statements use it.
+        self._holders: dict[str, list[Source]] = defaultdict(list)
+        self._askers: dict[str, set[Source]] = defaultdict(set)
         self._pending: list[tuple[Source, str, bool]] = [(neighbours.home, name, False)]
         self._reach(neighbours.home)
         done = set()
@@ -85,7 +93,7 @@ class Slice:
             if (task := self._pending.pop()) not in done:
                 done.add(task)
                 self._follow(*task)
-        self.sources = self._reached
+        self.sources = [source for source in indexes if source in self._reached]
         self.statements = [
             each for source in self.sources for each in indexes[source].all if each in self._found
         ]
@@ -107,8 +115,12 @@ class Slice:
 
     def _reach(self, source: Source) -> None:
         if source not in self._reached:
-            self._reached.append(source)
-            self._pending += [(source, name, False) for name in (ANY, *self._words)]
+            self._reached.add(source)
+            self._pending.append((source, ANY, False))
+            for name in self._indexes[source].names if len(self._indexes) > 1 else ():
+                self._holders[name].append(source)
+                if name in self._askers:
+                    self._pending.append((source, name, False))
             # A helper is imported and run whole, since it may be there just for its effects.
             helpers = self._neighbours.helpers if self._with_changers else set()
             for each in self._indexes[source].all if helpers else ():
@@ -133,7 +145,10 @@ class Slice:
                 is_helper = user.name not in index.course.exercise_names
                 if is_helper and index.reads(user, name) and (is_mutable or user.patches):
                     self._pending.append((source, user.name or "", True))
-            elif index.reads(user, name) and (is_mutable or index.is_patch(user)):
+            elif (user, is_mutable) not in self._changers and (
+                index.reads(user, name) and (is_mutable or index.is_patch(user))
+            ):
+                self._changers.add((user, is_mutable))
                 self._need(user)
                 self._pending += [(source, each, is_mutable) for each in user.binds - {name}]
 
@@ -145,11 +160,13 @@ class Slice:
         self._pending += [
             (own, name, False) for name in statement.uses if index.reads(statement, name)
         ]
-        others = [source for source in self._reached if source != own]
-        self._pending += [(source, name, False) for source in others for name in statement.uses]
+        for name in statement.uses if len(self._indexes) > 1 else ():
+            askers = self._askers[name]
+            if own not in askers and len(askers) < 2:  # two have asked in every file
+                askers.add(own)
+                self._pending += [(it, name, False) for it in self._holders[name] if it != own]
         if statement.uses & SURROUNDINGS and not statement.is_import:
             self._pending.append((own, _SURROUNDINGS, True))
-        self._words |= statement.uses
         for source in self._neighbours.imported_by(statement):
             self._reach(source)
 

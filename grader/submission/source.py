@@ -3,18 +3,19 @@
 import hashlib
 import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 
 from grader.course.course import Course
-from grader.submission.files import File, Unread
+from grader.submission.files import File, Unread, folder_of, stem
 from grader.submission.manifest import Manifest
 
 _ASKS_TO_POSTPONE = re.compile(r"^from __future__ import .*annotations", re.MULTILINE)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Source:
     """Python text with "\\n" line ends, from a .py file or from a notebook's cells."""
 
@@ -43,8 +44,16 @@ class Source:
 
     @cached_property
     def digest(self) -> bytes:
-        """Of all that a message may quote or point to."""
-        return hashlib.sha256(ascii((self.name, self.text, self.cells)).encode()).digest()
+        return _digest([getattr(self, each.name) for each in fields(self)])
+
+    def digest_of_lines(self, first: int, last: int) -> bytes:
+        if (first, last) not in self._digests:  # thousands of statements may share a long line
+            self._digests[first, last] = _digest(self.lines[first - 1 : last])
+        return self._digests[first, last]
+
+    @cached_property
+    def _digests(self) -> dict[tuple[int, int], bytes]:
+        return {}
 
     @cached_property
     def postpones_annotations(self) -> bool:
@@ -56,8 +65,11 @@ class Source:
     def _cell_at(self, line: int) -> int:
         return max(bisect_right(self.cells, line, key=lambda cell: cell[0]) - 1, 0)
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Source) and self.digest == other.digest
+
     def __hash__(self) -> int:
-        return hash((self.name, self.text))  # strings keep their hashes, and `cells` may be long
+        return hash((self.name, self.text))  # strings keep their hashes
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +84,7 @@ class Submission:
     notes: list[str] = field(default_factory=list)  # for the student
     flags: list[str] = field(default_factory=list)  # for the instructor
     published: dict[str, Source] = field(default_factory=dict)  # solutions, by the exercise's id
+    parsed: list[object] = field(default_factory=list)  # kept, so that no copy is parsed twice
 
     @classmethod
     def of(cls, course: Course, modules: Mapping[str, Source]) -> "Submission":
@@ -85,5 +98,26 @@ class Submission:
         return {module: copies[0] for module, copies in self.copies.items()}
 
     def manifest_of(self, path: str) -> Manifest | None:
-        folders = [folder for folder in self.manifests if path.startswith(folder)]
-        return self.manifests[max(folders, key=len)] if folders else None
+        """That of the nearest folder around it."""
+        folder = folder_of(path)
+        while folder and folder not in self.manifests:
+            folder = folder_of(folder[:-1])
+        return self.manifests.get(folder)
+
+    @cached_property
+    def by_import_name(self) -> dict[str, list[Source]]:
+        return by_import_name(self.sources)
+
+
+def by_import_name(sources: Mapping[str, Source]) -> dict[str, list[Source]]:
+    """The files that each word of an import may mean, in lower case."""
+    by_name = defaultdict(list)
+    for path, source in sources.items():
+        name = path.removesuffix("/__init__.py").rpartition("/")[2].removesuffix(".py")
+        for each in {name.lower(), stem(name)}:
+            by_name[each].append(source)
+    return by_name
+
+
+def _digest(value: object) -> bytes:
+    return hashlib.sha256(ascii(value).encode()).digest()

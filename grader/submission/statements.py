@@ -8,14 +8,16 @@ import copy
 import hashlib
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from types import CodeType
+from weakref import WeakValueDictionary
 
 from grader.submission import names
 from grader.submission.notebooks import unwrapped, with_last_output
 from grader.submission.parsing import UNPARSABLE, Broken, parse
 from grader.submission.source import Source
+from grader.submission.structure import structure
 from grader.worker import trees
 
 _Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
@@ -67,15 +69,16 @@ class Statement:
         return is_formula or not (self.is_constant or self.is_definition)
 
     @cached_property
-    def text(self) -> str:
-        return "\n".join(self.source.lines[self.first_line - 1 : self.last_line])
-
-    @cached_property
     def digest(self) -> bytes:
         """Stays the same when it moves to other lines. Several statements may share a line."""
+        text = self.source.digest_of_lines(self.first_line, self.last_line)
         both = sorted(self.binds), sorted(self.uses)
-        parts = self.text, self.node.col_offset, both, self.is_live, self.broken
-        return hashlib.sha256(ascii(parts).encode()).digest()
+        parts = self.node.col_offset, both, self.is_live, self.broken
+        return hashlib.sha256(text + ascii(parts).encode()).digest()
+
+    @cached_property
+    def structure(self) -> tuple[str, ...]:
+        return structure(self.node)
 
     @cached_property
     def plain_code(self) -> CodeType:
@@ -87,9 +90,9 @@ class Statement:
         is_decorated = bool(getattr(self.node, "decorator_list", None))
         return self.uses if is_decorated else names.globals_in(self.code)
 
-    @property
+    @cached_property
     def declared_global(self) -> set[str]:
-        nodes = ast.walk(self.node) if "global " in self.text else ()
+        nodes = names.statements_in(self.node)
         return {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
 
     @cached_property
@@ -105,8 +108,7 @@ class Statement:
     @cached_property
     def imports(self) -> list[_Import]:
         """Also those inside it."""
-        nodes = ast.walk(self.node) if "import" in self.text else ()
-        return [node for node in nodes if isinstance(node, _Import)]
+        return [node for node in names.statements_in(self.node) if isinstance(node, _Import)]
 
     @cached_property
     def imported_names(self) -> frozenset[str]:
@@ -138,9 +140,23 @@ class Statement:
             return compile(module, self.source.name, "exec", flags, dont_inherit=True, optimize=0)
 
 
-@lru_cache(maxsize=64)
-def statements_of(source: Source, exercise_names: frozenset[str]) -> tuple[Statement, ...]:
-    statements = []
+class _Statements(list[Statement]):
+    """Unlike a plain list, it can be referred to weakly."""
+
+
+_in_use = WeakValueDictionary[tuple[Source, frozenset[str]], _Statements]()
+
+
+@lru_cache(maxsize=32)  # `watch` and `verify` read the same texts again and again
+def statements_of(source: Source, exercise_names: frozenset[str]) -> Sequence[Statement]:
+    """The same objects for as long as anything keeps them, however many files there are."""
+    if (statements := _in_use.get((source, exercise_names))) is None:
+        statements = _in_use[source, exercise_names] = _parsed(source, exercise_names)
+    return statements
+
+
+def _parsed(source: Source, exercise_names: frozenset[str]) -> _Statements:
+    statements = _Statements()
     nodes = [part for each in parse(source, exercise_names) for part in unwrapped(each)]
     for node in with_last_output(source, nodes) if source.cells else nodes:
         if isinstance(node, Broken):
@@ -151,7 +167,7 @@ def statements_of(source: Source, exercise_names: frozenset[str]) -> tuple[State
         except UNPARSABLE as error:
             broken = Broken.of(error, node.lineno, getattr(node, "name", None))
             statements.append(Statement.of_broken(source, broken))
-    return tuple(statements)
+    return statements
 
 
 def _split(source: Source, node: ast.stmt, is_live: bool = True) -> Iterator[Statement]:

@@ -1,30 +1,38 @@
 """A statement's syntax tree as a flat list, without comments, docstrings and layout."""
 
 import ast
-from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache
+from typing import Any
 
 _NAMING_FIELDS = ("id", "arg")
 _ANNOTATIONS = ("annotation", "returns")
 
 
-@lru_cache(maxsize=256)  # many answers use the same statements
 def structure(statement: ast.stmt, *, is_loose: bool = False) -> tuple[str, ...]:
-    """A loose one has no annotations, and numbers in place of its variables' names."""
+    """A loose one has no annotations, and numbers in place of its variables' names.
+
+    Stored decisions are tied to a digest of these words, so they must stay as they are.
+    """
     own = variables(statement) if is_loose else set()
     numbers: dict[str, int] = {}
     words = []
-    pending: list[tuple[str, object]] = [("", statement)]
+    pending: list[tuple[str, Any]] = [("", statement)]
     while pending:  # a long sum is nested too deeply for recursion
         field, value = pending.pop()
+        kind: type = type(value)
         if isinstance(value, ast.AST):
-            parts = [it for it in _parts(value) if not (is_loose and it[0] in _ANNOTATIONS)]
-            words.append(f"{field}:{type(value).__name__}/{len(parts)}")
-            pending += reversed(parts)
-        elif field in _NAMING_FIELDS and isinstance(value, str) and value in own:
+            before = len(pending)
+            for name in _fields_backwards(kind, is_loose):
+                # Empty fields are left out, since each version of Python adds some.
+                if type(part := getattr(value, name, None)) is list:
+                    pending += [(name, it) for it in reversed(part) if not _is_docstring(it)]
+                elif part is not None:
+                    pending.append((name, part))
+            words.append(f"{field}:{kind.__name__}/{len(pending) - before}")
+        elif own and field in _NAMING_FIELDS and value in own:
             words.append(f"{field}#{numbers.setdefault(value, len(numbers))}")
         else:  # Python refuses to write a huge integer in decimal
-            words.append(f"{field}={hex(value) if type(value) is int else ascii(value)}")
+            words.append(f"{field}={hex(value) if kind is int else ascii(value)}")
     return tuple(words)
 
 
@@ -34,17 +42,15 @@ def variables(statement: ast.stmt) -> set[str]:
     return {node.id for node in names if isinstance(node.ctx, ast.Store)}
 
 
-def _parts(node: ast.AST) -> Iterator[tuple[str, object]]:
-    """Empty fields are left out, since each version of Python adds some."""
-    for field, value in ast.iter_fields(node):
-        if isinstance(value, list):
-            yield from ((field, each) for each in value if not _is_docstring(each))
-        elif value is not None and field != "ctx":
-            yield field, value
+@cache
+def _fields_backwards(kind: type[ast.AST], is_loose: bool) -> list[str]:
+    left_out = ("ctx", *_ANNOTATIONS) if is_loose else ("ctx",)
+    return [each for each in reversed(kind._fields) if each not in left_out]
 
 
 def _is_docstring(node: object) -> bool:
-    match node:
-        case ast.Expr(ast.Constant(str())):
-            return True
-    return False
+    return (
+        type(node) is ast.Expr
+        and isinstance(node.value, ast.Constant)
+        and isinstance(node.value.value, str)
+    )

@@ -15,6 +15,9 @@ from grader.worker import scratch, trees
 from grader.worker.imports import Importer
 from grader.worker.protocol import Recipe, Step
 
+# A turn in the file's order mends just one link of a chain that is written backwards.
+_TURNS_IN_ORDER, _MAX_TURNS = 3, 12
+
 
 class Loader:
     def __init__(
@@ -78,12 +81,8 @@ class Loader:
     def _run_with_repairs(self, steps: list[Step], namespace: dict[str, Any]) -> None:
         waiting = steps
         # A moved cell may need a name from further down, so failures get another turn.
-        while waiting:
-            for step in waiting:
-                functions = {n: namespace[n] for n in step.binds if callable(namespace.get(n))}
-                self._run(step, namespace)
-                # Scratch code such as `loss = loss(...)` is taken back.
-                namespace.update({n: f for n, f in functions.items() if not _holds(namespace, n)})
+        for turn in range(_MAX_TURNS):
+            self._run_in_turn(waiting, namespace, follows_names=turn >= _TURNS_IN_ORDER)
             failed = [step for step in waiting if step.id in self.failed_steps]
             if len(failed) == len(waiting):
                 break
@@ -91,6 +90,21 @@ class Loader:
         for called in (name for step in steps for name in step.calls):
             if not _holds(namespace, called):
                 namespace.pop(called, None)  # and so is `sum = 0`
+
+    def _run_in_turn(
+        self, steps: list[Step], namespace: dict[str, Any], follows_names: bool
+    ) -> None:
+        """With `follows_names`, a step that lacks a name is run again once that is bound."""
+        queue, lacking = list(steps), dict[str | None, list[Step]]()
+        for step in queue:  # the list grows meanwhile
+            functions = {n: namespace[n] for n in step.binds if callable(namespace.get(n))}
+            self._run(step, namespace)
+            # Scratch code such as `loss = loss(...)` is taken back.
+            namespace.update({n: f for n, f in functions.items() if not _holds(namespace, n)})
+            if (error := self.failed_steps.get(step.id)) is None:
+                queue += [each for name in step.binds for each in lacking.pop(name, ())]
+            elif follows_names and isinstance(error, NameError):
+                lacking.setdefault(error.name, []).append(step)
 
     def _run(self, step: Step, namespace: dict[str, Any]) -> None:
         self.failed_steps.pop(step.id, None)

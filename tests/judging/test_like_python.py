@@ -121,7 +121,7 @@ def test_cells_that_no_answer_needs_are_not_run(answer):
     work = submission({"gradients.ipynb": notebook(answer, CHECK, scratch, "plt.plot(eta)")})
     for exercise in only("gradients").exercises:
         plans = Program(work).plans(exercise)
-        assert not any("sleep" in each.text for plan in plans for each in plan.statements)
+        assert not any("sleep" in each.uses for plan in plans for each in plan.statements)
 
 
 def test_the_time_to_slice_grows_with_the_cells_and_no_faster():

@@ -1,0 +1,51 @@
+"""A class is graded, and then graded again after each of the changes that an instructor makes."""
+
+import re
+import shutil
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.classes import students
+from benchmarks.course import COURSE, WHOLE
+from benchmarks.grading import grade
+from benchmarks.timing import Figure
+from grader.course.course import EXERCISES, SOLUTIONS
+from grader.course.outline import names_by_module
+
+
+def after_changes(folder: Path, size: int) -> Iterator[Figure]:
+    """Each change stays, so a run differs from the one before in that change alone."""
+    everyone, handed_in, course = list(students(size)), folder / "regraded", folder / "edited"
+    for student in everyone:
+        student.write_modules(handed_in / student.name)
+    for part in (EXERCISES, SOLUTIONS):
+        shutil.copytree(COURSE.folder / part, course / part)
+    file = course / "sgdkit.toml"
+    file.touch()
+    first = grade(handed_in, everyone, "--course", file)
+    yield f"first run of {size}", f"{first.seconds:.2f} s, {first.cpu_seconds:.1f} CPU s"
+
+    def again() -> str:
+        this = grade(handed_in, everyone, "--course", file)
+        times = f"{this.seconds:.2f} s, {this.cpu_seconds:.1f} CPU s"
+        return f"{first.seconds / this.seconds:.1f}x as fast: {times}"
+
+    file.write_text("[points]\ngradients = 31\nadaline = 17\n", "utf-8")
+    yield "after new points", again()
+    with (handed_in / everyone[0].name / "sgd.py").open("ab") as work:
+        work.write(b"\n# handed in again\n")
+    yield "after one resubmission", again()
+    for module in names_by_module(WHOLE.exercises):
+        checks = course / EXERCISES / f"test_{module}.py"
+        for title, count in (("one check", 1), ("all checks", 0)):
+            checks.write_text(_mended(checks.read_text("utf-8"), count), "utf-8")
+            yield f"after {title} of {module}", again()
+
+
+def _mended(checks: str, count: int) -> str:
+    """Rewords the last laws, or all for 0. The time keeps an earlier run's cache from helping."""
+    places = [each.end() for each in re.finditer(r'(?s)\n@check\(.*?-> None:\n    """', checks)]
+    for place in reversed(places[-count:]):
+        checks = f"{checks[:place]}{time.time_ns()}: {checks[place:]}"
+    return checks
