@@ -5,7 +5,7 @@ A picture explains an idea. It shows no experiment's result, and no exercise's a
 
 import io
 from collections.abc import Callable
-from itertools import combinations
+from itertools import combinations, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -122,7 +122,7 @@ def rates(*panels: Axes) -> None:
     for panel, (title, (start, factor)) in zip(panels, steps.items(), strict=True):
         panel.plot(x, x**2, color=GREY)
         path = [(at, at**2) for at in start * factor ** np.arange(4)]
-        for here, there in zip(path, path[1:], strict=False):
+        for here, there in pairwise(path):
             arrow(panel, here, there, RED)
         panel.plot(*path[0], "ko")
         panel.set_title(title)
@@ -175,7 +175,7 @@ def curvature(panel: Axes) -> None:
 
 @picture(panels=2, inches_high=2.6)
 def schemes(rest: Axes, pairs: Axes) -> None:
-    classes = "ABCD"
+    classes, colours = "ABCD", {"+1": PALE_BLUE, "−1": PALE_RED, "": "white"}
     labels = {
         rest: {f"{one} : rest": dict.fromkeys(classes, "−1") | {one: "+1"} for one in classes},
         pairs: {f"{i} : {j}": {i: "−1", j: "+1"} for i, j in combinations(classes, 2)},
@@ -185,14 +185,7 @@ def schemes(rest: Axes, pairs: Axes) -> None:
             panel.text(column + 0.45, 0.8, name, ha="center", va="center")
             for row, its_labels in enumerate(table.values()):
                 label = its_labels.get(name, "")
-                box(
-                    panel,
-                    column,
-                    -row,
-                    0.9,
-                    label,
-                    {"+1": PALE_BLUE, "−1": PALE_RED, "": "white"}[label],
-                )
+                box(panel, column, -row, 0.9, label, colours[label])
         for row, name in enumerate(table):
             panel.text(-0.2, -row, name, ha="right", va="center")
         panel.set(xlim=(-1.7, 4.2), ylim=(-5.5, 1.3), title=title)

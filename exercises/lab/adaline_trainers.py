@@ -8,7 +8,7 @@ import numpy as np
 from grader.course.checks import Axis, Colour, Figure, Finding, Prediction, Yours, experiment
 
 from .tools.iris import two_species, with_ones
-from .tools.measuring import compared, divergence, until_diverged
+from .tools.measuring import compare, divergence, until_diverged
 from .tools.plotting import epoch_axis, plot_by_epoch, plot_path
 
 EPOCHS = 20
@@ -86,7 +86,7 @@ def adaline(
 
     holds = all(np.linalg.norm(path[-1] - best) < 0.1 for path in runs.values())
     batch, _, per_point = (value for label, value in numbers.items() if "first epoch" in label)
-    return Finding(numbers, holds, divergence(runs), compared(batch, per_point))
+    return Finding(numbers, holds, divergence(runs), compare(batch, per_point))
 
 
 def _after_each_point(model: Any, X: np.ndarray, y: np.ndarray, seed: int) -> np.ndarray:

@@ -4,7 +4,7 @@ import numpy as np
 
 from grader.course.checks import Figure, Finding, Prediction, Yours, experiment
 
-from .tools.measuring import clearly_less, nearest
+from .tools.measuring import clearly_less, nearest_ratio
 
 M = 100
 THETAS = np.linspace(-1, 3, 9)
@@ -54,4 +54,4 @@ def approximate_derivatives(
         f"right sign (%), {n} of {M} points": a for n, a in zip(sizes, agreements, strict=True)
     }
     holds = agreements[0] > 75 and clearly_less(errors[1], errors[0], by=1)
-    return Finding(numbers, holds, outcome=nearest(far_off[0], 1, [0.5, 0.75, 1]))
+    return Finding(numbers, holds, outcome=nearest_ratio(far_off[0], 1, [0.5, 0.75, 1]))

@@ -4,10 +4,10 @@ import numpy as np
 
 from grader.course.checks import Axis, Colour, Figure, Finding, Prediction, Yours, experiment
 
-from .tools.measuring import clearly_less, divergence, first, nearest
+from .tools.measuring import clearly_less, divergence, first_where, nearest_ratio
 from .tools.plotting import loss_map, mark_ends, plot_path
-from .tools.problems import constant, linear_problem
-from .tools.training import sgd_path
+from .tools.problems import BATCH_SIZE, NOISE, RATE, constant, linear_problem
+from .tools.training import LINEAR_SGD, sgd_path
 
 RUNS = 10
 
@@ -16,12 +16,7 @@ RUNS = 10
     module="sgd",
     position=3,
     claim="a larger batch wanders less",
-    needs=[
-        "gradients.squared_loss",
-        "gradients.squared_loss_gradient",
-        "samplers.shuffled_epoch",
-        "sgd.sgd",
-    ],
+    needs=LINEAR_SGD,
     prediction=Prediction(
         "With a batch five times as large, how far from the best fit does SGD stay late in the "
         "run?",
@@ -32,9 +27,9 @@ def batch_size(
     yours: Yours,
     figure: Figure,
     *,
-    rate: float = 0.5,
-    batch_size: int = 5,
-    noise: float = 1,
+    rate: float = RATE,
+    batch_size: int = BATCH_SIZE,
+    noise: float = NOISE,
     seed: int = 0,
 ) -> Finding:
     problem = linear_problem(yours, noise, seed)
@@ -58,11 +53,11 @@ def batch_size(
         distances = problem.distances(paths).mean(axis=0)
         start.line(np.arange(21), distances[:21], colour, name)
         wandering.append(float(np.mean([problem.wandering(path) for path in paths])))
-        updates = first(distances < distances[0] / 5)
+        updates = first_where(distances < distances[0] / 5)
         numbers[f"late distance from the best fit, {name}"] = wandering[-1]
         numbers[f"updates to go 80% of the way, {name}"] = updates
         numbers[f"per-point gradients for those, {name}"] = updates * size
 
     remarks = divergence({f"batch size {size}": paths for size, paths in runs.items()})
-    outcome = nearest(wandering[0], wandering[-1], [1, 2.2, 5]) if len(runs) > 1 else None
+    outcome = nearest_ratio(wandering[0], wandering[-1], [1, 2.2, 5]) if len(runs) > 1 else None
     return Finding(numbers, clearly_less(wandering[-1], wandering[0]), remarks, outcome)

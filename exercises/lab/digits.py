@@ -10,7 +10,7 @@ import numpy as np
 
 from grader.course.checks import Axis, Figure, Finding, Prediction, Yours, experiment
 
-from .tools.classifying import fitted
+from .tools.classifying import fit_multiclass
 from .tools.measuring import divergence
 
 FILE = Path(__file__).parent / "data" / "digits.csv.gz"
@@ -44,13 +44,15 @@ def digits(
     # Centred, but not scaled: that would blow up the pixels at the edge, which are hardly inked.
     X = pixels - pixels[:TRAINING].mean(axis=0)
     settings = {"eta": rate, "n_iter": EPOCHS, "batch_size": batch_size, "random_state": seed}
-    model = fitted(yours.OneVsRest, yours.AdalineMiniBatch, X[:TRAINING], y[:TRAINING], **settings)
+    model = fit_multiclass(
+        yours.OneVsRest, yours.AdalineMiniBatch, X[:TRAINING], y[:TRAINING], **settings
+    )
 
     for digit in range(10):
         figure.panel(f"digit {digit}").image(pixels[y == digit][0].reshape(8, 8), "ink")
     if model is None:
         lost = {"% right, held-out digits": np.nan}
-        return Finding(lost, False, divergence({"Adaline": np.array(np.nan)}))
+        return Finding(lost, False, divergence({"Adaline": np.nan}))
 
     weights = np.array([model.classifiers_[digit].w_[1:] for digit in range(10)])
     for digit, its_weights in enumerate(weights):

@@ -5,9 +5,9 @@ import numpy as np
 from grader.course.checks import Axis, Figure, Finding, Prediction, Yours, experiment
 
 from .tools.measuring import divergence
-from .tools.plotting import thinned
-from .tools.problems import constant, linear_problem
-from .tools.training import descent_path, sgd_path
+from .tools.plotting import log_spaced
+from .tools.problems import BATCH_SIZE, NOISE, RATE, constant, linear_problem
+from .tools.training import LINEAR_SGD, descent_path, sgd_path
 
 EPOCHS = 50
 
@@ -16,13 +16,7 @@ EPOCHS = 50
     module="sgd",
     position=2,
     claim="an epoch is ceil(m / batch_size) iterations: two rulers for one curve",
-    needs=[
-        "gradients.squared_loss",
-        "gradients.squared_loss_gradient",
-        "samplers.shuffled_epoch",
-        "sgd.gradient_descent",
-        "sgd.sgd",
-    ],
+    needs=[*LINEAR_SGD, "sgd.gradient_descent"],
     prediction=Prediction(
         "Which method has the lower loss after ten iterations, and which after one epoch?",
         [
@@ -37,9 +31,9 @@ def epochs(
     yours: Yours,
     figure: Figure,
     *,
-    rate: float = 0.5,
-    batch_size: int = 5,
-    noise: float = 1,
+    rate: float = RATE,
+    batch_size: int = BATCH_SIZE,
+    noise: float = NOISE,
     seed: int = 0,
 ) -> Finding:
     problem = linear_problem(yours, noise, seed)
@@ -47,7 +41,7 @@ def epochs(
     path = sgd_path(problem, constant(rate), batch_size, updates=EPOCHS * per_epoch)
     iterations = len(path) - 1
     # A loss on all points costs as much as a whole epoch, so only some iterations get one.
-    shown = np.union1d(thinned(len(path)), [per_epoch])
+    shown = np.union1d(log_spaced(len(path)), [per_epoch])
     losses = problem.losses(path[shown])
     descent = problem.losses(descent_path(problem, rate, EPOCHS))
 

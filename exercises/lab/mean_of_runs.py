@@ -7,8 +7,17 @@ import numpy as np
 
 from grader.course.checks import Colour, Figure, Finding, Prediction, Yours, experiment
 
-from .tools.measuring import clearly_less, divergence, nearest
-from .tools.problems import constant, linear_problem, toy_net_problem
+from .tools.measuring import clearly_less, divergence, nearest_ratio
+from .tools.problems import (
+    BATCH_SIZE,
+    NOISE,
+    RATE,
+    TOY_NET_NOISE,
+    TOY_NET_RATE,
+    constant,
+    linear_problem,
+    toy_net_problem,
+)
 from .tools.training import descent_path, sgd_path
 
 RUNS = 25
@@ -36,14 +45,14 @@ def mean_of_runs(
     yours: Yours,
     figure: Figure,
     *,
-    rate: float = 0.5,
-    batch_size: int = 5,
-    noise: float = 1,
+    rate: float = RATE,
+    batch_size: int = BATCH_SIZE,
+    noise: float = NOISE,
     seed: int = 0,
 ) -> Finding:
     setups = [
         ("linear problem", linear_problem(yours, noise, seed, m=100), rate),
-        ("toy net", toy_net_problem(yours, 0.05, seed), 0.75),
+        ("toy net", toy_net_problem(yours, TOY_NET_NOISE, seed), TOY_NET_RATE),
     ]
     numbers, holds, all_runs = {}, True, {}
     colours: list[Colour] = ["blue", "orange"]
@@ -67,6 +76,6 @@ def mean_of_runs(
         numbers[f"{name}: one run's distance from gradient descent"] = of_one
         numbers[f"{name}: the distance of the mean of {RUNS} runs"] = of_mean
         holds &= clearly_less(of_mean, of_one)
-        outcomes.append(nearest(of_one, of_mean, [1, 5, 25]))
+        outcomes.append(nearest_ratio(of_one, of_mean, [1, 5, 25]))
         all_runs[f"SGD on the {name}"] = runs
     return Finding(numbers, holds, divergence(all_runs), outcomes[0])

@@ -15,9 +15,9 @@ from grader.course.checks import (
     experiment,
 )
 
-from .tools.classifying import fitted
+from .tools.classifying import fit_multiclass
 from .tools.iris import three_species
-from .tools.measuring import compared, divergence
+from .tools.measuring import compare, divergence
 
 EPOCHS = 600
 SHOWN = [0, 1]  # a picture has room for two of the four features
@@ -54,7 +54,7 @@ def multiclass(yours: Yours, figure: Figure, *, rate: float = 0.004, seed: int =
     numbers, pictured = {}, {}
     for panel, (name, scheme) in zip(panels, schemes.items(), strict=True):
         for features, columns in (("all four", X), ("the picture's two", X[:, SHOWN])):
-            model = fitted(
+            model = fit_multiclass(
                 scheme, yours.AdalineGD, columns, y, eta=rate, n_iter=EPOCHS, random_state=seed
             )
             right = np.nan if model is None else np.sum(np.asarray(model.predict(columns)) == y)
@@ -67,7 +67,7 @@ def multiclass(yours: Yours, figure: Figure, *, rate: float = 0.004, seed: int =
             predicted = np.reshape(model.predict(places), GRID.shape[:2])
             for species, colour in zip(np.unique(y), COLOURS, strict=True):
                 panel.region(SIDE, SIDE, predicted == species, colour)
-    remarks = divergence({label.partition(":")[0]: np.array(n) for label, n in numbers.items()})
+    remarks = divergence({label.partition(":")[0]: n for label, n in numbers.items()})
 
     undecided: list[tuple[Panel, str, np.ndarray, Any]] = []
     if (rest := pictured["one-vs-rest"]) is not None:
@@ -85,7 +85,7 @@ def multiclass(yours: Yours, figure: Figure, *, rate: float = 0.004, seed: int =
     for panel in panels:
         _draw_flowers(panel, X[:, SHOWN], y)
     shares = [where.mean() for _, _, where, _ in undecided]
-    outcome = compared(shares[0] + shares[1], shares[2]) if len(shares) == 3 else None
+    outcome = compare(shares[0] + shares[1], shares[2]) if len(shares) == 3 else None
     return Finding(numbers, len(shares) == 3 and all(shares), remarks, outcome)
 
 

@@ -2,22 +2,17 @@
 
 from grader.course.checks import Figure, Finding, Prediction, Yours, experiment
 
-from .tools.measuring import clearly_less, divergence, nearest
+from .tools.measuring import clearly_less, divergence, nearest_ratio
 from .tools.plotting import loss_map, mark_ends, plot_path
-from .tools.problems import Problem, constant, linear_problem
-from .tools.training import sgd_path
+from .tools.problems import BATCH_SIZE, NOISE, RATE, Problem, constant, linear_problem
+from .tools.training import LINEAR_SGD, sgd_path
 
 
 @experiment(
     module="sgd",
     position=4,
     claim="noisier data make SGD wander more",
-    needs=[
-        "gradients.squared_loss",
-        "gradients.squared_loss_gradient",
-        "samplers.shuffled_epoch",
-        "sgd.sgd",
-    ],
+    needs=LINEAR_SGD,
     prediction=Prediction(
         "With five times the noise, how far from the best fit does SGD stay late in the run?",
         ["as far as before", "about twice as far", "five times as far", "twenty-five times as far"],
@@ -27,9 +22,9 @@ def noise(
     yours: Yours,
     figure: Figure,
     *,
-    rate: float = 0.5,
-    batch_size: int = 5,
-    noise: float = 1,
+    rate: float = RATE,
+    batch_size: int = BATCH_SIZE,
+    noise: float = NOISE,
     seed: int = 0,
 ) -> Finding:
     levels = noise, 5 * noise
@@ -49,5 +44,5 @@ def noise(
     }
     remarks = divergence(dict(zip(names, paths, strict=True)))
     return Finding(
-        numbers, clearly_less(quiet, noisy), remarks, nearest(noisy, quiet, [1, 2.2, 5, 25])
+        numbers, clearly_less(quiet, noisy), remarks, nearest_ratio(noisy, quiet, [1, 2.2, 5, 25])
     )

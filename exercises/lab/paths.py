@@ -7,10 +7,10 @@ import numpy as np
 
 from grader.course.checks import Axis, Colour, Figure, Finding, Prediction, Yours, experiment
 
-from .tools.measuring import clearly_less, divergence, first
-from .tools.plotting import loss_map, mark_ends, plot_path, thinned
-from .tools.problems import START, constant, linear_problem
-from .tools.training import descent_path, sgd_path
+from .tools.measuring import clearly_less, divergence, first_where
+from .tools.plotting import log_spaced, loss_map, mark_ends, plot_path
+from .tools.problems import BATCH_SIZE, NOISE, RATE, START, constant, linear_problem
+from .tools.training import LINEAR_SGD, descent_path, sgd_path
 
 EPOCHS = 20
 ON_THE_MAP = 200  # more updates would only blacken the spot
@@ -22,13 +22,7 @@ ROUNDING = 1e-12  # a logarithmic axis has no place for a loss of 0
     position=1,
     claim="SGD gets close with far less work than gradient descent, "
     "and then wanders if the data are noisy",
-    needs=[
-        "gradients.squared_loss",
-        "gradients.squared_loss_gradient",
-        "samplers.shuffled_epoch",
-        "sgd.gradient_descent",
-        "sgd.sgd",
-    ],
+    needs=[*LINEAR_SGD, "sgd.gradient_descent"],
     prediction=Prediction(
         "Which method gets close to the best fit with less work, and which ends closer to it?",
         [
@@ -43,9 +37,9 @@ def paths(
     yours: Yours,
     figure: Figure,
     *,
-    rate: float = 0.5,
-    batch_size: int = 5,
-    noise: float = 1,
+    rate: float = RATE,
+    batch_size: int = BATCH_SIZE,
+    noise: float = NOISE,
     seed: int = 0,
 ) -> Finding:
     problem = linear_problem(yours, noise, seed)
@@ -65,13 +59,13 @@ def paths(
     colours: list[Colour] = ["blue", "red"]
     for (name, path), size, colour in zip(runs.items(), (batch_size, m), colours, strict=True):
         plot_path(on_map, path[: ON_THE_MAP + 1], colour, name, dots=name != "SGD")
-        shown = thinned(len(path))
+        shown = log_spaced(len(path))
         epochs, updates = np.divmod(shown, problem.updates_per_epoch(size))
         work, losses = epochs * m + updates * size, problem.losses(path[shown])
         # Stairs, since the loss stays as it is until an update has been paid for in full.
         stairs = np.maximum(work, 1).repeat(2)[1:], np.maximum(losses, ROUNDING).repeat(2)[:-1]
         by_work.line(*stairs, colour, name)
-        needed[name], wandering[name] = first(losses < close, work), problem.wandering(path)
+        needed[name], wandering[name] = first_where(losses < close, work), problem.wandering(path)
     mark_ends(on_map, problem)
 
     numbers = {f"gradients for 90% of the loss's fall, {name}": n for name, n in needed.items()}

@@ -8,9 +8,9 @@ import numpy as np
 from grader.course.checks import Axis, Colour, Figure, Finding, Panel, Prediction, Yours, experiment
 
 from .tools.measuring import clearly_less, divergence
-from .tools.plotting import epoch_axis, loss_map, mark_ends, plot_by_epoch, plot_path, thinned
-from .tools.problems import Problem, Step, constant, linear_problem
-from .tools.training import sgd_path
+from .tools.plotting import epoch_axis, log_spaced, loss_map, mark_ends, plot_by_epoch, plot_path
+from .tools.problems import BATCH_SIZE, NOISE, RATE, Problem, Step, constant, linear_problem
+from .tools.training import LINEAR_SGD, sgd_path
 
 EPOCHS = 20
 STRETCH = 100
@@ -22,10 +22,7 @@ Rules = list[tuple[str, Step, Colour]]
     position=1,
     claim="decay calms the wandering, and adaptive rules cope with badly scaled features",
     needs=[
-        "gradients.squared_loss",
-        "gradients.squared_loss_gradient",
-        "samplers.shuffled_epoch",
-        "sgd.sgd",
+        *LINEAR_SGD,
         "learning_rates.StepDecay",
         "learning_rates.InverseTimeDecay",
         "learning_rates.AdaGrad",
@@ -42,9 +39,9 @@ def schedules(
     yours: Yours,
     figure: Figure,
     *,
-    rate: float = 0.5,
-    batch_size: int = 5,
-    noise: float = 1,
+    rate: float = RATE,
+    batch_size: int = BATCH_SIZE,
+    noise: float = NOISE,
     seed: int = 0,
 ) -> Finding:
     decays: Rules = [
@@ -93,7 +90,7 @@ def schedules(
     on_map = loss_map(figure, title, ravine, [runs[name] for name, _, _ in adaptive], valley=True)
     figure.rows[-1].reverse()
     for name, _, colour in adaptive:
-        path = runs[name][thinned(len(runs[name]))]
+        path = runs[name][log_spaced(len(runs[name]))]
         plot_path(on_map, path, colour, "")
         on_map.points(path[-1, 0], path[-1, 1], colour, shape="square", size=7)
     mark_ends(on_map, ravine)

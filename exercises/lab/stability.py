@@ -5,7 +5,7 @@ import numpy as np
 from grader.course.checks import Axis, Colour, Figure, Finding, Prediction, Yours, experiment
 
 from .tools.iris import two_species
-from .tools.measuring import first, nearest
+from .tools.measuring import first_where, nearest_ratio
 from .tools.plotting import epoch_axis
 
 EPOCHS = 30
@@ -48,7 +48,7 @@ def learning_rate(yours: Yours, figure: Figure, *, rate: float = 0.01, seed: int
         runs = [costs(X, eta) for eta in RATES]
         sweep.line(RATES, np.minimum([run[-1] for run in runs], 1e9), its_colour, kind, dots=True)
         stable = np.array([_is_stable(run) for run in runs])
-        limits[kind], too_large = RATES[stable].max(initial=0), first(~stable, RATES)
+        limits[kind], too_large = RATES[stable].max(initial=0), first_where(~stable, RATES)
         numbers[f"{kind}: largest rate tried that is stable"] = limits[kind]
         numbers[f"{kind}: smallest rate tried that diverges"] = too_large
         holds &= 0 < limits[kind] < too_large < np.inf
@@ -66,7 +66,7 @@ def learning_rate(yours: Yours, figure: Figure, *, rate: float = 0.01, seed: int
             )
         if not _is_stable(cost):
             remarks.append(f"Rate {rate:g} diverges on the {kind} features.")
-    outcome = nearest(limits["standardised"], limits["raw"], [0.5, 1, 3, 33])
+    outcome = nearest_ratio(limits["standardised"], limits["raw"], [0.5, 1, 3, 33])
     return Finding(
         numbers, bool(holds and limits["standardised"] > limits["raw"]), remarks, outcome
     )

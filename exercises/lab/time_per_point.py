@@ -11,7 +11,7 @@ import numpy as np
 
 from grader.course.checks import Axis, Figure, Finding, Prediction, Yours, experiment
 
-from .tools.measuring import clearly_less, nearest
+from .tools.measuring import clearly_less, nearest_ratio
 
 SIZES = [2**power for power in range(11)]
 LONG_ENOUGH = 0.001  # seconds: short, so that some rounds run undisturbed
@@ -50,7 +50,7 @@ def time_per_point(yours: Yours, figure: Figure, *, features: int = 20, seed: in
     numbers = {f"microseconds per point, batch size {n:,}": by_size[n] for n in (1, 32, m)}
     holds = clearly_less(by_size[m], by_size[1], by=10)
     advice = "A Python loop over the points costs the same for each. Try a matrix product."
-    outcome = nearest(32 * by_size[32], by_size[1], [1, 6, 32])
+    outcome = nearest_ratio(32 * by_size[32], by_size[1], [1, 6, 32])
     return Finding(numbers, holds, [] if holds else [advice], outcome)
 
 

@@ -4,9 +4,9 @@ import numpy as np
 
 from grader.course.checks import Axis, Colour, Figure, Finding, Prediction, Yours, experiment
 
-from .tools.measuring import compared, divergence, first
+from .tools.measuring import compare, divergence, first_where
 from .tools.plotting import epoch_axis, loss_map, mark_ends, plot_path
-from .tools.problems import constant, toy_net_problem
+from .tools.problems import BATCH_SIZE, TOY_NET_NOISE, TOY_NET_RATE, constant, toy_net_problem
 from .tools.training import descent_path, sgd_path
 
 EPOCHS = 20
@@ -34,9 +34,9 @@ def toy_net(
     yours: Yours,
     figure: Figure,
     *,
-    rate: float = 0.75,
-    batch_size: int = 5,
-    noise: float = 0.05,
+    rate: float = TOY_NET_RATE,
+    batch_size: int = BATCH_SIZE,
+    noise: float = TOY_NET_NOISE,
     seed: int = 0,
 ) -> Finding:
     problem = toy_net_problem(yours, noise, seed)
@@ -57,12 +57,12 @@ def toy_net(
         epochs, distances = np.arange(len(path)) / length, problem.distances(path)
         plot_path(on_map, path, colour, name, dots=name != "SGD")
         by_epoch.line(epochs, problem.losses(path), colour, width=1, dots=name != "SGD")
-        needed[name] = first(distances < NEAR, epochs)
+        needed[name] = first_where(distances < NEAR, epochs)
         numbers[f"epochs to come within {NEAR} of [2, 3], {name}"] = needed[name]
         numbers[f"distance after {EPOCHS} epochs, {name}"] = distances[-1]
     mark_ends(on_map, problem, goal="true θ = [2, 3]")
 
     remarks = divergence(runs)
     is_settled = not remarks and min(needed.values()) < np.inf
-    outcome = compared(needed["SGD"], needed["gradient descent"]) if is_settled else None
+    outcome = compare(needed["SGD"], needed["gradient descent"]) if is_settled else None
     return Finding(numbers, outcome == 0, remarks, outcome)

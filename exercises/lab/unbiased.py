@@ -7,8 +7,8 @@ import numpy as np
 
 from grader.course.checks import Axis, Colour, Figure, Finding, Prediction, Yours, experiment
 
-from .tools.measuring import nearest
-from .tools.problems import START, linear_problem, many_batches
+from .tools.measuring import nearest_ratio
+from .tools.problems import BATCH_SIZE, NOISE, START, linear_problem, many_batches
 
 ESTIMATES = 1000
 
@@ -28,7 +28,12 @@ ESTIMATES = 1000
     ),
 )
 def unbiased(
-    yours: Yours, figure: Figure, *, batch_size: int = 5, noise: float = 1, seed: int = 0
+    yours: Yours,
+    figure: Figure,
+    *,
+    batch_size: int = BATCH_SIZE,
+    noise: float = NOISE,
+    seed: int = 0,
 ) -> Finding:
     problem = linear_problem(yours, noise, seed)
     gradient, theta, X, y = problem.gradient, np.array(START), problem.X, problem.y
@@ -56,4 +61,4 @@ def unbiased(
 
     spread.rule("x", exact, label="exact derivative")
     running.rule("y", exact)
-    return Finding(numbers, holds, outcome=nearest(deviations[0], deviations[1], [1, 2, 4]))
+    return Finding(numbers, holds, outcome=nearest_ratio(deviations[0], deviations[1], [1, 2, 4]))

@@ -5,7 +5,7 @@ import numpy as np
 from grader.course.checks import Axis, Figure, Finding, Prediction, Yours, experiment
 
 from .._support.investigations.measured import WANDERING
-from .tools.measuring import nearest
+from .tools.measuring import nearest_ratio
 
 
 @experiment(
@@ -42,4 +42,6 @@ def wandering(yours: Yours, figure: Figure) -> Finding:
         "true distance at rate 0.05, batch size 50": true[0, -1],
         "your largest miss, in percent": round(100 * miss),
     }
-    return Finding(numbers, miss <= 0.15, [], nearest(true[0, -1], true[0, 0], [1, 0.3, 0.1, 0.01]))
+    return Finding(
+        numbers, miss <= 0.15, [], nearest_ratio(true[0, -1], true[0, 0], [1, 0.3, 0.1, 0.01])
+    )

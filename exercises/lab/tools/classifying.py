@@ -7,9 +7,11 @@ import numpy as np
 from grader.course.checks import as_arrays
 
 
-def fitted(scheme: Any, trainer: Any, X: np.ndarray, y: np.ndarray, **settings: float) -> Any:
+def fit_multiclass(
+    scheme: Any, trainer: Any, X: np.ndarray, y: np.ndarray, **settings: float
+) -> Any:
     """The fitted scheme, or None if one of its classifiers diverged."""
-    settled = []
+    converged = []
 
     class Binary(trainer):
         decision_function = as_arrays(trainer.decision_function)
@@ -18,8 +20,8 @@ def fitted(scheme: Any, trainer: Any, X: np.ndarray, y: np.ndarray, **settings: 
         def fit(self, X: Any, y: Any) -> Any:
             super().fit(np.asarray(X), np.asarray(y))
             # A cost that only hovers may end a little above where it began.
-            settled.append(self.cost_[-1] <= 2 * self.cost_[0] < np.inf)
+            converged.append(self.cost_[-1] <= 2 * self.cost_[0] < np.inf)
             return self
 
     model = scheme(lambda: Binary(**settings)).fit(X, y)
-    return model if all(settled) else None
+    return model if all(converged) else None

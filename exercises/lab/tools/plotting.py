@@ -27,7 +27,7 @@ def plot_by_epoch(
         panel.points(epochs[seen][-1:], values[seen][-1:], "ink", "diverged", shape="cross", size=8)
 
 
-def thinned(length: int) -> np.ndarray:
+def log_spaced(length: int) -> np.ndarray:
     """Positions in a long run: all of the first ones, and then ever fewer."""
     return np.union1d(np.arange(min(40, length)), np.geomspace(1, length, 250).astype(int) - 1)
 
@@ -36,31 +36,33 @@ def loss_map(
     figure: Figure,
     title: str,
     problem: Problem,
-    around: Sequence[ArrayLike],
+    paths: Sequence[ArrayLike],
     *,
     valley: bool = False,
-    new_row: bool = False,
 ) -> Panel:
-    """The loss's contours, on a square that holds these paths unless they run far away."""
-    points = np.vstack([START, problem.goal, *around])
+    """The loss's contours, on a square that holds these paths unless they run far away.
+
+    `valley` is for a loss with a narrow floor, which needs a finer grid and more low contours.
+    """
+    points = np.vstack([START, problem.goal, *paths])
     points = points[problem.distances(points) < MAX_REACH]
     low, high = points.min(axis=0), points.max(axis=0)
     reach = 0.6 * (high - low).max()
-    fineness = 41 if valley else 25
-    across, up = (np.linspace(mid - reach, mid + reach, fineness) for mid in (low + high) / 2)
-    x, y = Axis("θ[0]", limits=(across[0], across[-1])), Axis("θ[1]", limits=(up[0], up[-1]))
+    n_lines = 41 if valley else 25
+    xs, ys = (np.linspace(mid - reach, mid + reach, n_lines) for mid in (low + high) / 2)
+    x, y = Axis("θ[0]", limits=(xs[0], xs[-1])), Axis("θ[1]", limits=(ys[0], ys[-1]))
     if valley:  # a narrow floor would slip through the grid
         near = np.array([-0.3, -0.1, -0.03, 0, 0.03, 0.1, 0.3])
-        across, up = (
-            np.union1d(across, problem.goal[0] + near),
-            np.union1d(up, problem.goal[1] + near),
+        xs, ys = (
+            np.union1d(xs, problem.goal[0] + near),
+            np.union1d(ys, problem.goal[1] + near),
         )
-    grid = np.stack(np.meshgrid(across, up), axis=-1)
+    grid = np.stack(np.meshgrid(xs, ys), axis=-1)
     losses = problem.losses(grid.reshape(-1, 2)).reshape(grid.shape[:2])
     heights = np.sqrt(losses - losses.min())  # evenly spaced rings around a bowl
     shares = np.geomspace(0.02, 0.9, 10) if valley else np.linspace(0.1, 0.9, 9)
-    panel = figure.panel(title, x, y, square=True, new_row=new_row)
-    panel.contours(across, up, heights, shares * heights.max())
+    panel = figure.panel(title, x, y, square=True)
+    panel.contours(xs, ys, heights, shares * heights.max())
     return panel
 
 

@@ -1,4 +1,4 @@
-"""The problems of the optimisation half."""
+"""The standard problems of the first four modules, and their usual settings."""
 
 import math
 from collections.abc import Callable
@@ -10,6 +10,10 @@ import numpy as np
 from grader.course.checks import Yours
 
 START = (1.0, 1.0)
+BATCH_SIZE = 5
+RATE, NOISE = 0.5, 1  # of the linear problem
+TOY_NET_RATE, TOY_NET_NOISE = 0.75, 0.05
+
 Step = Callable[[np.ndarray, int], np.ndarray]
 
 
@@ -36,7 +40,7 @@ class Problem:
         return np.linalg.lstsq(self.X, self.y)[0]
 
     @property
-    def far_away(self) -> float:
+    def divergence_limit(self) -> float:
         """No theta that fits these data at all has an entry this large."""
         return 20 * np.abs(self.y).max()
 

@@ -9,6 +9,14 @@ from grader.course.checks import as_arrays
 from .measuring import until_diverged
 from .problems import START, Problem, Step
 
+# The exercises that an experiment needs, to run SGD on the linear problem and draw its loss.
+LINEAR_SGD = [
+    "gradients.squared_loss",
+    "gradients.squared_loss_gradient",
+    "samplers.shuffled_epoch",
+    "sgd.sgd",
+]
+
 
 def descent_path(problem: Problem, rate: float, updates: int) -> np.ndarray:
     path = problem.yours.gradient_descent(
@@ -19,7 +27,7 @@ def descent_path(problem: Problem, rate: float, updates: int) -> np.ndarray:
         learning_rate=rate,
         n_iterations=updates,
     )
-    return until_diverged(path, problem.far_away)
+    return until_diverged(path, problem.divergence_limit)
 
 
 def sgd_path(
@@ -36,4 +44,4 @@ def sgd_path(
         n_epochs=math.ceil(updates / problem.updates_per_epoch(batch_size)),
         rng=problem.rng,
     )
-    return until_diverged(path[: updates + 1], problem.far_away)
+    return until_diverged(path[: updates + 1], problem.divergence_limit)
