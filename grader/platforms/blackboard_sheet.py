@@ -46,7 +46,8 @@ def read_gradebook(table: Table, wanted: str | None) -> Gradebook:
         ]
         for index, row in rows.items()
     }
-    left_alone = exempt_rows(rows, column)
+    grades = {at: cell(row, column) for at, row in rows.items()}
+    left_alone = exempt_rows(grades)
     left_alone |= {at: "the row has no user name" for at in rows if not cell(rows[at], login)}
     numbers = [cell(row, at) for row in rows.values() for at in titles]
     is_english = "Total Pts" in table.header[column]
@@ -57,6 +58,7 @@ def read_gradebook(table: Table, wanted: str | None) -> Gradebook:
         rows=uploads,
         column=len(identity),
         maximum=maximum_in([re.sub(r",(?=\d{3}\b)", "", titles[column]["maximum"])]),
+        grades=grades,
         left_alone=left_alone,
         comments=len(identity) + 1 + [*comments].index("feedbacktolearner") if comments else None,
         plain_comments={

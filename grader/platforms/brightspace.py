@@ -84,13 +84,14 @@ def read_gradebook(table: Table, wanted: str | None) -> Gradebook:
     book, body, keys = read_class_list(table, None), dict(table.body()), table.columns(*_KEYS)
     rows = {each.row: body[each.row] for each in book.people}
     column = table.grade_column([*items], [*rows.values()], wanted)
-    left_alone = exempt_rows(rows, column)
+    grades = {at: cell(row, column) for at, row in rows.items()}
+    left_alone = exempt_rows(grades)
     left_alone |= {
         at: "the row has no id or user name"
         for at, row in rows.items()
         if not "".join(filled(row, keys)).strip("#")
     }
-    grades = [cell(row, at) for row in rows.values() for at in items]
+    numbers = [cell(row, at) for row in rows.values() for at in items]
     return replace(
         book,
         platform="brightspace",
@@ -101,9 +102,10 @@ def read_gradebook(table: Table, wanted: str | None) -> Gradebook:
         },
         column=len(keys),
         maximum=maximum_in([items[column]["maximum"] or ""]),
+        grades=grades,
         left_alone=left_alone,
         comments=None,
         separator=",",
         # With semicolons it has been through a spreadsheet, whose commas are not Brightspace's.
-        decimal_mark=decimal_mark(grades, ",") if table.sheet.separator == "," else ".",
+        decimal_mark=decimal_mark(numbers, ",") if table.sheet.separator == "," else ".",
     )

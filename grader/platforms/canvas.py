@@ -167,7 +167,7 @@ def read_gradebook(table: Table, wanted: str | None) -> Gradebook:
         each.row: [each.name, each.id, *(cell(rows[each.row], at) for at in copied.values()), ""]
         for each in people
     }
-    marks = {index: cell(row, column).upper() for index, row in rows.items()}
+    grades = {index: cell(row, column).upper() for index, row in rows.items()}
     return Gradebook(
         platform="canvas",
         people=people,
@@ -175,7 +175,8 @@ def read_gradebook(table: Table, wanted: str | None) -> Gradebook:
         rows={index: list(map(as_text, row)) for index, row in uploads.items()},
         column=len(head[0]) - 1,
         maximum=maximum,
-        left_alone={at: _TAKES_NO_GRADE[it] for at, it in marks.items() if it in _TAKES_NO_GRADE},
+        grades=grades,
+        left_alone={at: _TAKES_NO_GRADE[it] for at, it in grades.items() if it in _TAKES_NO_GRADE},
         separator=";" if table.sheet.separator == ";" else ",",
         decimal_mark=mark,
     )

@@ -96,6 +96,7 @@ def read_worksheet(table: Table, wanted: str | None) -> Gradebook:
         comments=len(head) if columns.comments else None,
         column=len(identity),
         maximum=maximum_in(maxima),
+        grades={index: cell(row, columns.grade) for index, row in rows.items()},
         left_alone={
             index: "locked in Moodle"
             for index, row in rows.items()

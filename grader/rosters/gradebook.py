@@ -31,6 +31,7 @@ class Gradebook:
     rows: dict[int, list[str]]  # by `Person.row`
     column: int  # of those rows, the one for the grade
     maximum: float | None
+    grades: dict[int, str] = field(default_factory=dict)  # by row, what the column holds already
     left_alone: dict[int, str] = field(default_factory=dict)  # rows that take no grade, and why
     comments: int | None = None  # the column for comments, in which the rows have the teacher's
     plain_comments: Collection[int] = ()  # the rows whose comment is not shown as HTML

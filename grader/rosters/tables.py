@@ -72,9 +72,9 @@ def filled(row: list[str], indices: Iterable[int]) -> list[str]:
     return [text for index in indices if (text := cell(row, index))]
 
 
-def exempt_rows(rows: Mapping[int, list[str]], column: int) -> dict[int, str]:
+def exempt_rows(grades: Mapping[int, str]) -> dict[int, str]:
     """As `Gradebook.left_alone` has them."""
-    return {at: "exempt" for at, row in rows.items() if cell(row, column).casefold() == "exempt"}
+    return {at: "exempt" for at, grade in grades.items() if grade.casefold() == "exempt"}
 
 
 def with_logins(aliases: list[str]) -> list[str]:

@@ -12,6 +12,7 @@ from collections.abc import Mapping, Sequence
 from grader.record import Record, Scale
 from grader.rosters.comments import merged, short_comment
 from grader.rosters.gradebook import Gradebook
+from grader.rosters.sheets import number_in
 from grader.views.cells import points
 
 
@@ -44,6 +45,10 @@ def upload_sheet(
                 lists["Cut to the maximum, as Moodle takes no more"].append(who)
             elif book.platform == "brightspace" and round(grade, 2) > maximum:
                 lists['Above the maximum, which needs the item\'s "Can Exceed"'].append(who)
+            before = number_in(book.grades.get(person.row, ""))
+            if before is not None and points(before) != points(grade):
+                change = f"{who}: {points(before)} becomes {points(grade)}"
+                lists["The upload replaces a grade that the sheet has"].append(change)
             row = list(book.rows[person.row])
             row[book.column] = points(grade).replace(".", book.decimal_mark)
             if book.comments is not None:

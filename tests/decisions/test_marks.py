@@ -4,6 +4,7 @@ from grader.course.deadline import Deadline
 from grader.decisions.digests import work_digests
 from grader.decisions.entries import Decisions, ExerciseMark, MistakeMark
 from grader.decisions.final import as_graded, final_record
+from grader.decisions.ledger import CLASS, Ledger
 from grader.record import Cause, ExerciseResult, Record, from_json, to_json
 
 
@@ -69,3 +70,12 @@ def test_a_mark_above_the_maximum_is_held():
     made = final(graded(4), exercises={"m.e": ExerciseMark(60)})
     assert made.score is None
     assert "only 10 points" in made.held[0]
+
+
+def test_a_usual_mark_of_zero_that_was_typed_by_hand_stays(tmp_path):
+    (tmp_path / CLASS).parent.mkdir()
+    entry = '[[mistake]]\nexercise = "m.e"\ncause = "sign"\nscore = 8\nautomatic = 0\n'
+    (tmp_path / CLASS).write_text(entry, "utf-8")
+    Ledger(tmp_path, str).pin({"s": graded(4, "sign")})
+    [mistake] = Ledger(tmp_path, str).class_file.mistake
+    assert (mistake.automatic, mistake.out_of) == (0, 10)

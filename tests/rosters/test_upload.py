@@ -298,3 +298,14 @@ def test_a_workbook_is_limited_in_what_it_unpacks_to(read, monkeypatch):
         archive.writestr("xl/padding.xml", bytes(50 * 2**20))
     with pytest.raises(UsageError, match="unpacks to more than 50 MB"):
         read(data.getvalue())
+
+
+@pytest.mark.parametrize(
+    ("sheet", "column"),
+    [(CANVAS, "SGD homework"), (MOODLE, None), (BLACKBOARD, "Quiz 1"), (BRIGHTSPACE, "Quiz 1")],
+    ids=["Canvas", "Moodle", "Blackboard", "Brightspace"],
+)
+def test_a_grade_that_the_upload_would_change_is_listed(read, sheet, column):
+    book = read(sheet.format("4.50", "0.00", ""), column)
+    [listed] = [it for it in upload(book, 0, 0, 0)[1] if "replaces" in it]
+    assert listed.endswith(f"(1): {book.people[0].label}: 4.5 becomes 0.")
