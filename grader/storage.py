@@ -1,7 +1,17 @@
 """Where the grader keeps files, and how it writes them."""
 
 import os
+import re
 from pathlib import Path
+
+PARTIAL_FILES = ".[0-9]*-[0-9]*.partial"  # what a killed `write_atomically` leaves
+_PORTABLE = re.compile(r'[^\\/:*?"<>|\x00-\x1f]+(?<![. ])')
+_DEVICE = re.compile(r"(?i)(?:aux|con|nul|prn|com\d|lpt\d) *(?:\..*)?")
+
+
+def is_portable(name: str) -> bool:
+    """Whether Windows, the strictest system, allows a file of this name."""
+    return bool(_PORTABLE.fullmatch(name)) and not _DEVICE.fullmatch(name)
 
 
 def cache_folder() -> Path:

@@ -8,6 +8,9 @@ from pathlib import Path
 
 from grader.course.loading import load_assignment
 from grader.release.kit import kit_files
+from grader.release.publishing import publish
+from grader.student.contents import CONTENTS, Contents, fingerprint
+from grader.student.engine import engine_version
 
 TERM = """
 assignments.hw1.exercises = ["gradients", "samplers"]
@@ -21,6 +24,17 @@ def kit_of(name):
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "term.toml")).write_text(TERM, "utf-8")
         return kit_files(load_assignment(path, name))
+
+
+def small_kit(folder, files, assignment="hw1", /, **fields):
+    files = files | {"sgdkit.toml": assignment.encode()}
+    usual = {"course": "c", "modules": ["a"], "engine": engine_version(), "exercises": [assignment]}
+    prints = {name: fingerprint(data) for name, data in files.items()}
+    contents = Contents(
+        assignment=assignment, course_file=assignment, **usual | {"files": prints} | fields
+    )
+    publish(files | {CONTENTS: contents.encode()}, folder)
+    return folder
 
 
 def _wheel(files):

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 from grader.release.markers import to_stub
-from grader.release.nbgrader_course import course_files
+from grader.release.nbgrader_course import nbgrader_files
 from grader.release.publishing import publish
 from tests.answers import only, solved
 
@@ -23,7 +23,7 @@ def nbgrader(course, *arguments, check=True):
 
 
 def released_course(folder, assignment):
-    publish(course_files(assignment), folder)
+    publish(nbgrader_files(assignment), folder)
     nbgrader(folder, "generate_assignment", "sgd")
     return folder
 

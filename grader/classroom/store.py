@@ -14,7 +14,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 from grader.errors import UsageError
 from grader.record import FORMAT, Record, from_json
 from grader.reports.names import FEEDBACK, file_stem, page_path
-from grader.storage import write_atomically
+from grader.storage import PARTIAL_FILES, write_atomically
 from grader.views.repeats import missing_name
 
 GRADES = "grades.csv"
@@ -141,7 +141,7 @@ def open_store(folder: Path, download: Path) -> Iterator[Store]:
     with _locked(FileLock(folder / _LOCK, timeout=2)):
         with store.deciding():
             for place in ("", _RESULTS, FEEDBACK, SETTINGS, _TRIALS):
-                for partial in (folder / place).glob(".*-*.partial"):  # left by a killed run
+                for partial in (folder / place).glob(PARTIAL_FILES):
                     partial.unlink(missing_ok=True)
         yield store
 

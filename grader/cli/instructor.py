@@ -75,7 +75,7 @@ def release(
     from grader.proof.recording import record_mistakes
     from grader.release.gradescope_bundle import ZIP_NAME, bundle_files
     from grader.release.kit import kit_files
-    from grader.release.nbgrader_course import course_files
+    from grader.release.nbgrader_course import nbgrader_files
     from grader.release.publishing import publish
     from grader.release.site import publish_site, site_files
     from grader.release.solutions import solution_files
@@ -88,7 +88,7 @@ def release(
             "Hand that folder out; its README says the rest.",
         ),
         "nbgrader": (
-            course_files,
+            nbgrader_files,
             "an nbgrader course",
             f"It holds the solutions. There, run: nbgrader generate_assignment {chosen.name}",
         ),

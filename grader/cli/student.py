@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from grader.record import Record
 
 app = typer.Typer()
+_CLEAR = "\x1b[2J\x1b[H"
 
 
 @app.command()
@@ -57,8 +58,6 @@ def watch(
     name: AssignmentName = None,
 ) -> None:
     """Check again whenever you save. Keys: h hint, l list, d debug, q quit."""
-    from rich.console import Console
-
     from grader.judging.marking import open_marker
     from grader.student import watching
     from grader.student.keys import keyboard
@@ -67,11 +66,10 @@ def watch(
     assignment = _assignment(course, name)
     answers = answers_folder(path, assignment)
     chosen = chosen_in(assignment, exercises)
-    console = Console()
 
     def show(text: str, afresh: bool) -> None:
         if afresh:
-            console.clear()
+            typer.echo(_CLEAR, nl=False)  # which translates it for Windows' older consoles
         _show([text], end_line=False)
 
     with (

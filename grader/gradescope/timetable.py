@@ -35,7 +35,7 @@ def mark_in_time(
     notes: dict[str, None] = {}
     held: dict[str, None] = {}
     older: dict[str, None] = {}
-    hurried = dict.fromkeys(assignment.exercises, 0.0)  # with the share that was too short
+    hurried = dict.fromkeys(assignment.exercises, 0.0)  # the seconds that were too few for each
     with make_launcher(replace(assignment, limits=limits), confinement) as launcher:
         for _ in range(2):
             marker = Marker(assignment, launcher, seed, remember=True)

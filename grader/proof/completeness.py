@@ -164,7 +164,7 @@ def _wrong_marks(assignment: Assignment) -> Iterator[str]:
             yield from reference.flags  # they have the exception, if a check itself raised one
         for result in reference.exercises:
             if result.status != "passed":
-                lines = account(result)[:-1]
+                lines = account(result, with_command=False)
                 yield "\n".join([f"The solution of {result.id} does not pass:", *lines])
         for result in marker.mark(stub_submission(assignment), "").exercises:
             if result.score:

@@ -164,4 +164,4 @@ def _checks_never_failed(course: Course, row: Row) -> list[str]:
 
 
 def _with_details(problem: str, result: ExerciseResult) -> str:
-    return "\n".join([problem, *(f"  {line}" for line in account(result)[:-1] or account(result))])
+    return "\n".join([problem, *(f"  {line}" for line in account(result, with_command=False))])

@@ -10,8 +10,9 @@ from grader.course.course import BUNDLED, SOLUTIONS
 from grader.course.packages import requirements_for
 from grader.gradescope import SEED
 from grader.gradescope.results import to_results
-from grader.release.kit import bank_files, course_files, render, requirements
+from grader.release.kit import bank_files, course_files, requirements
 from grader.release.publishing import Files
+from grader.release.templating import render
 
 ZIP_NAME = "autograder.zip"
 _UNFINISHED = "unfinished.json"
@@ -40,7 +41,7 @@ def _sources(assignment: Assignment) -> Files:
     files |= {
         f"{SOLUTIONS}/{each.name}.py": each.solution.read_bytes() for each in assignment.modules
     }
-    # Drawn here, since another version of Hypothesis might draw other cases than `grade` has.
+    # Taken along, since another version of Hypothesis might draw other cases than `grade` has.
     files |= bank_files(
         assignment.course, [each.name for each in assignment.modules], f"seed{SEED}"
     )

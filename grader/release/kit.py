@@ -2,9 +2,7 @@
 
 from dataclasses import replace
 from importlib.metadata import distribution, requires
-from pathlib import Path
 
-import jinja2
 import msgspec
 import tomli_w
 
@@ -14,23 +12,19 @@ from grader.course.course import EXERCISES, LAB, Course
 from grader.course.loading import FILE_NAME
 from grader.course.outline import names_by_module
 from grader.course.questions import lesson_for_students
-from grader.release.publishing import Files
+from grader.release.publishing import Files, require_portable
 from grader.release.selecting import handed_out
 from grader.release.stubs import stub_of
 from grader.release.student_wheel import student_requirements, student_wheel
-from grader.student.contents import CONTENTS, KIT, Contents, engine_version, fingerprint
+from grader.release.templating import render
+from grader.student.contents import CONTENTS, KIT, Contents, fingerprint
+from grader.student.engine import engine_version
 from grader.submission import answer_sheet
-
-_templates = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
-    undefined=jinja2.StrictUndefined,
-    keep_trailing_newline=True,
-    trim_blocks=True,
-)
 
 
 def kit_files(assignment: Assignment) -> Files:
     course, files = assignment.course, course_files(assignment)
+    require_portable(files)
     project, needs = distribution("sgdkit"), student_requirements(requirements(), course)
     wheel_name, wheel = student_wheel(project, needs, files)
     files |= {
@@ -67,10 +61,6 @@ def kit_files(assignment: Assignment) -> Files:
 def requirements() -> list[str]:
     """What the project needs without any extra."""
     return [each for each in requires("sgdkit") or [] if "extra ==" not in each]
-
-
-def render(template: str, **values: object) -> bytes:
-    return _templates.get_template(f"{template}.jinja").render(values).encode()
 
 
 def course_files(assignment: Assignment) -> Files:

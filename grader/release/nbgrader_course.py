@@ -1,20 +1,21 @@
 """A course folder for nbgrader, with one assignment."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from grader.course.assignment import Assignment
 from grader.course.course import EXERCISES
 from grader.course.loading import FILE_NAME
 from grader.platforms.nbgrader import CONFIG, require_nbgrader
-from grader.release.kit import render
 from grader.release.publishing import Files
+from grader.release.templating import render
 
 # A test cell tries its exercise and the earlier ones that it uses, and each may loop.
 _TRIALS_PER_CELL = 8
 _PRIMER = "numpy.md"
 
 
-def course_files(assignment: Assignment) -> Files:
+def nbgrader_files(assignment: Assignment) -> Files:
     require_nbgrader()
     from grader.release.notebooks import notebook_of
 
@@ -26,7 +27,7 @@ def course_files(assignment: Assignment) -> Files:
         for module in assignment.modules
     }
     primers = (folder / EXERCISES / _PRIMER for folder in assignment.course.folders)
-    for primer in [path for path in primers if path.is_file()][:1]:
+    if primer := next(filter(Path.is_file, primers), None):
         notebooks[f"source/{assignment.name}/{_PRIMER}"] = primer.read_bytes()
     return notebooks | {
         CONFIG: render("nbgrader-config.py", timeout=timeout, name=assignment.course.name),

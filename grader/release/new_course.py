@@ -5,11 +5,9 @@ from pathlib import Path
 
 from grader.course.loading import load_assignment
 from grader.errors import UsageError
-from grader.release.kit import render
 from grader.release.publishing import publish
 from grader.release.stubs import write_stubs
-
-_TEMPLATES = Path(__file__).with_name("templates")
+from grader.release.templating import TEMPLATES, render
 
 
 def write_new_course(folder: Path) -> None:
@@ -17,8 +15,8 @@ def write_new_course(folder: Path) -> None:
     if folder.is_dir() and any(not each.name.startswith(".") for each in folder.iterdir()):
         raise UsageError(f"{folder} is in use. Name a new or empty folder.")
     name = "-".join(re.findall("[A-Za-z0-9]+", folder.resolve().name))[:40] or "course"
-    paths = sorted((_TEMPLATES / "course").rglob("*.jinja"))
-    templates = (path.relative_to(_TEMPLATES).as_posix().removesuffix(".jinja") for path in paths)
+    paths = sorted((TEMPLATES / "course").rglob("*.jinja"))
+    templates = (path.relative_to(TEMPLATES).as_posix().removesuffix(".jinja") for path in paths)
     files = {each.removeprefix("course/"): render(each, name=name) for each in templates}
     publish({path: data for path, data in files.items() if not (folder / path).exists()}, folder)
     write_stubs(load_assignment(folder).course)

@@ -13,8 +13,8 @@ from grader.course.lessons import with_pictures_inside
 from grader.course.questions import lesson_for_students
 from grader.lab.finding import experiments_of
 from grader.platforms.nbgrader import check_cell_id, question_cell
-from grader.release.kit import render
 from grader.release.markers import Region, fill, to_stub
+from grader.release.templating import render
 from grader.submission import answer_sheet
 
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}

@@ -3,8 +3,19 @@
 from pathlib import Path
 
 from grader.errors import UsageError
+from grader.storage import is_portable
 
 Files = dict[str, bytes]  # by path, with forward slashes
+
+
+def require_portable(files: Files) -> None:
+    """Students unpack these on Windows and macOS too."""
+    spellings: dict[str, str] = {}
+    for name in files:
+        if not all(map(is_portable, name.split("/"))):
+            raise UsageError(f"Windows allows no file called {name}. Rename it.")
+        if (other := spellings.setdefault(name.casefold(), name)) != name:
+            raise UsageError(f"{other} and {name} are one file on Windows and macOS. Rename one.")
 
 
 def publish(files: Files, folder: Path) -> None:

@@ -15,7 +15,8 @@ from grader.release.site_page import index_page
 from grader.release.site_python import compiled_with_sources, python_files
 from grader.release.site_scripts import licence_section, scripts
 from grader.storage import write_atomically
-from grader.student.contents import engine_files, fingerprint, require_plain
+from grader.student.contents import fingerprint, require_plain
+from grader.student.engine import engine_files
 
 LISTING = "sgdkit-site.json"  # an open page reads it too, to learn of a new release
 _PAGE = "index.html"

@@ -8,35 +8,22 @@ from grader.course.course import Module
 from grader.course.outline import names_by_module
 from grader.release.markers import Region, fill, to_stub
 from grader.release.publishing import Files
+from grader.release.templating import render
 from grader.submission.published import FOLDER, first_line
-
-_README = """\
-# {title}: solutions
-
-{files}
-
-To build on them, run this in your kit's folder, with the path of this folder or its zip:
-
-    sgdkit update PATH
-
-That puts them in `exercises/{folder}/`, and leaves your own answers as they are. In later
-assignments and in the experiments, a published answer stands in wherever your own is missing or
-wrong. It earns no marks for the exercise that it solves.
-"""
 
 
 def solution_files(assignment: Assignment) -> Files:
     """A module's file replaces an earlier assignment's, so it keeps the answers of that one."""
     shown = {*assignment.earlier, *(each.id for each in assignment.exercises)}
-    texts, listed = {}, []
+    files, answers = {}, {}
     for name in names_by_module(assignment.exercises):
         module, path = assignment.course.module(name), f"{FOLDER}/{name}.py"
         solved = [each for each in module.exercises if each.id in shown]
-        code = _with_answers(module, [each.name for each in solved])
-        texts[path] = first_line(each.id for each in solved) + code
-        listed.append(f"- `{path}`: {', '.join(each.name for each in solved)}")
-    readme = _README.format(title=assignment.title, files="\n".join(listed), folder=FOLDER)
-    return {path: text.encode() for path, text in {"README.md": readme, **texts}.items()}
+        answers[path] = [each.name for each in solved]
+        code = _with_answers(module, answers[path])
+        files[path] = (first_line(each.id for each in solved) + code).encode()
+    readme = render("solutions-readme.md", title=assignment.title, answers=answers, folder=FOLDER)
+    return {"README.md": readme, **files}
 
 
 def _with_answers(module: Module, names: Collection[str]) -> str:

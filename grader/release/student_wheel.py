@@ -4,31 +4,31 @@ All of it lies in a private folder, which a .pth file puts last on Python's path
 module's file with the full package, whose `grader` wins where both are installed.
 """
 
-import re
 import tempfile
 from importlib.metadata import Distribution
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipInfo
 
+from packaging.requirements import Requirement
 from wheel.wheelfile import WheelFile  # type: ignore[import-untyped]
 
 from grader.course.course import EXERCISES, Course
 from grader.course.packages import requirements_for
 from grader.release.publishing import Files
-from grader.student.contents import engine_files
+from grader.student.engine import engine_files
 
 _NAME = "sgdkit_student"
 _HOOK = "sgdkit_run_button"
 _NEEDED = {
     *("contourpy", "matplotlib", "pillow"),
     *("hypothesis", "jinja2", "msgspec", "numpy", "platformdirs"),
-    *("psutil", "pytest", "rich", "typer", "watchfiles", "landlockpy", "seccompy"),
+    *("psutil", "pytest", "typer", "watchfiles", "landlockpy", "seccompy"),
 }
 
 
 def student_requirements(requirements: list[str], course: Course) -> list[str]:
-    needs = [each for each in requirements if re.split(r"[^\w.-]", each)[0] in _NEEDED]
+    needs = [each for each in requirements if Requirement(each).name in _NEEDED]
     return needs + requirements_for(course.imports)
 
 

@@ -5,15 +5,15 @@ import re
 import unicodedata
 
 from grader.record import Record
+from grader.storage import is_portable
 
 FEEDBACK = "feedback"
 _PLAIN = re.compile(r"[a-z0-9][a-z0-9_-]{0,79}")
-_RESERVED_ON_WINDOWS = re.compile(r"aux|con|nul|prn|(?:com|lpt)\d")
 
 
 def file_stem(student: str) -> str:
     """A file name that is valid on every system, and unique even where letter case is ignored."""
-    if _PLAIN.fullmatch(student) and not _RESERVED_ON_WINDOWS.fullmatch(student):
+    if _PLAIN.fullmatch(student) and is_portable(student):
         return student
     letters = unicodedata.normalize("NFKD", student).encode("ascii", "ignore").decode()
     readable = re.sub(r"\W+", "-", letters).strip("-")[:60] or "student"

@@ -2,22 +2,15 @@
 
 import codecs
 import hashlib
-import re
-from pathlib import Path
 
 import msgspec
 
 from grader.errors import UsageError
+from grader.storage import is_portable
 
 FORMAT = 1
 KIT = "_kit"  # holds the wheel and this list; not hidden, since copying often skips hidden folders
 CONTENTS = f"{KIT}/contents.json"
-# The rest of the engine is for instructors, and may hold sample answers.
-STUDENT_PACKAGES = (
-    *("archives", "cli", "course", "handins", "judging", "lab", "running"),
-    *("student", "submission", "views", "wasm", "worker"),
-)
-_PLAIN_PART = re.compile(r'[^\\:*?"<>|\x00-\x1f]*[^\\:*?"<>|\x00-\x1f. ]')
 
 
 class Contents(msgspec.Struct, frozen=True):
@@ -54,7 +47,7 @@ def decode_contents(data: bytes, place: object) -> Contents:
 
 def require_plain(name: str, place: object) -> None:
     """On every system, such a path stays inside its folder and out of git's."""
-    if not all(_PLAIN_PART.fullmatch(p) and p.lower() != ".git" for p in name.split("/")):
+    if not all(is_portable(p) and p.lower() != ".git" for p in name.split("/")):
         raise UsageError(f"{place} lists {name!r}, which is no path inside a kit.")
 
 
@@ -62,24 +55,3 @@ def fingerprint(data: bytes) -> str:
     """Git and editors change line endings, which is nobody's work."""
     plain = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
     return hashlib.sha256(plain).hexdigest()[:16]
-
-
-def engine_files() -> dict[str, bytes]:
-    """The students' part of the engine that is running."""
-    root = Path(__file__).parents[1]
-    paths = [*root.glob("*.py"), *(p for n in STUDENT_PACKAGES for p in (root / n).rglob("*"))]
-    return {
-        path.relative_to(root.parent).as_posix(): path.read_bytes()
-        for path in paths
-        if path.is_file() and not is_litter(path.relative_to(root))
-    }
-
-
-def engine_version() -> str:
-    files = sorted((name, fingerprint(data)) for name, data in engine_files().items())
-    return fingerprint(msgspec.json.encode(files))
-
-
-def is_litter(path: Path) -> bool:
-    """Left by Python, an editor or a file manager."""
-    return any(p == "__pycache__" or p.startswith(".") or p.endswith("~") for p in path.parts)

@@ -54,7 +54,8 @@ def find(marker: Marker, work: Submission, exercises: tuple[Exercise, ...]) -> F
         return Found(found.examined, found.case, remark + found.remarks)
     if case := failing_case(marker.examiner, exercise, examined):
         return Found(examined, case, [])
-    return Found(examined, None, ["There is no failing case yet.", *account(result)])
+    lines = account(result, with_command=False)
+    return Found(examined, None, ["There is no failing case yet.", *lines])
 
 
 def write_script(found: Found, places: Places) -> list[str]:

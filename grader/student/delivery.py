@@ -14,7 +14,7 @@ from grader.student.contents import CONTENTS, Contents, decode_contents, fingerp
 from grader.submission.published import FOLDER as PUBLISHED
 
 _MAX_MB = 500
-_MAX_WRAPPINGS = 2
+_MAX_DEPTH = 2  # of the folders around a kit, which zipping and unpacking add
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,9 @@ def read_delivery(path: Path) -> Delivery:
         with zipfile.ZipFile(path) as archive:
             if sum(each.file_size for each in archive.infolist()) > _MAX_MB * 2**20:
                 raise UsageError(f"{path} unpacks to more than {_MAX_MB} MB, which no kit does.")
+            for entry in archive.infolist():  # Windows PowerShell writes backslashes
+                entry.filename = entry.filename.replace("\\", "/")
+                archive.NameToInfo[entry.filename] = entry
             return _read(zipfile.Path(archive), path)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise UsageError(f"{path} cannot be read as a zip ({error}). Download it again.") from None
@@ -39,7 +42,7 @@ def read_delivery(path: Path) -> Delivery:
 
 def _read(root: Traversable, place: Path) -> Delivery:
     level = [root]
-    for _ in range(_MAX_WRAPPINGS + 1):
+    for _ in range(_MAX_DEPTH + 1):
         found = [each for each in level if (each / CONTENTS).is_file() or _has_solutions(each)]
         if len(found) > 1:
             raise UsageError(f"{place} holds several kits. Name the folder of one.")

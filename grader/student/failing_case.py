@@ -81,7 +81,7 @@ def show_to_debuggers(file: str, text: str) -> None:
 def _unfinished(
     examiner: Examiner, exercise: Exercise, examined: Examined, checks: list[Check]
 ) -> FailingCase | None:
-    """A worker reports after each probe, so with one case to a probe it shows where it stops."""
+    """The case that ends the worker. It reports after each probe, so each gets only one case."""
     assert examined.plan
     cases, runs = [], []
     for check in (group.checks[0] for group in Group.all_of(checks)):

@@ -26,15 +26,14 @@ class Cell:
     run_at: float = field(default_factory=time.time)
 
     def answers(self, names: frozenset[str]) -> frozenset[str]:
+        """The exercises that it defines. `class Adam(Adam)` only extends one."""
         defined = re.findall(r"(?m)^(?:def|class) +(\w+)\b(?!\(\1\))", self.code)
         return names.intersection(defined)
 
     def replaces(self, earlier: "Cell", names: frozenset[str]) -> bool:
-        if self.id is not None and self.id == earlier.id:
-            return True
-        return self.code == earlier.code or frozenset() < earlier.answers(names) <= self.answers(
-            names
-        )
+        is_same_cell = self.code == earlier.code or (self.id is not None and self.id == earlier.id)
+        answered = earlier.answers(names)
+        return is_same_cell or (bool(answered) and answered <= self.answers(names))
 
 
 class History:
@@ -96,7 +95,7 @@ class History:
 
 
 def _files_near(folder: Path, code: str) -> Iterator[Item]:
-    """Of its folders and data only those that are named: it may be a whole home folder."""
+    """All code, and the folders and data that it names. The folder may be a whole home folder."""
     entries = sorted(folder.iterdir())
     scripts = (path.read_bytes() for path in entries if path.suffix == ".py" and path.is_file())
     text = b"\n".join([code.encode(), *scripts])

@@ -25,11 +25,11 @@ if sys.platform == "win32":
     @contextmanager
     def _terminal() -> Iterator[Keys]:
         def pressed() -> str:
-            key = msvcrt.getwch() if msvcrt.kbhit() else ""
-            if key in ("\0", "\xe0"):  # an arrow or a function key, whose second half follows
-                msvcrt.getwch()
-                return ""
-            return key
+            typed = b""
+            while msvcrt.kbhit():
+                typed += msvcrt.getch()
+            # An arrow key sends \xe0 and one more byte. On some keyboards, \xe0 alone is a letter.
+            return re.sub(rb"[\0\xe0].?", b"", typed).decode("ascii", errors="ignore")
 
         yield pressed
 

@@ -46,7 +46,9 @@ def loaded(
     recipe = plan.recipe(skipped)
     loader = Loader(recipe, stand_ins=stand_ins, overrides=overrides, real_folder=folder)
     steady = steady_hypothesis() if "hypothesis" in recipe.imports else nullcontext()
-    with tempfile.TemporaryDirectory() as scratch, loader.surroundings(Path(scratch)), steady:
+    # Windows cannot remove a file that the answer has left open.
+    temporary = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+    with temporary as scratch, loader.surroundings(Path(scratch)), steady:
         yield loader.load()
 
 

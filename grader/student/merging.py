@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from grader.course.course import EXERCISES, SUPPORT
 from grader.course.loading import FILE_NAME
 from grader.errors import UsageError
-from grader.storage import write_atomically
+from grader.storage import PARTIAL_FILES, write_atomically
 from grader.student.contents import CONTENTS, KIT, Contents, fingerprint
 from grader.submission import answer_sheet
 
@@ -33,8 +33,12 @@ def merge(folder: Path, old: Contents, new: Contents, files: dict[str, bytes]) -
     write_atomically(folder / CONTENTS, begun.encode())
     # A module exists once its checks do, and the course file names modules: so these come last.
     order = sorted(files, key=lambda name: (name == FILE_NAME, "/test_" in name, name))
-    notes = [_bring(folder, name, files[name], begun) for name in order]
-    notes += [_remove(folder, name, begun) for name in obsolete]
+    # Windows and macOS take a name that only changed its case for the same file, so it goes first.
+    folded = {name.casefold() for name in files}
+    respelled = [name for name in obsolete if name.casefold() in folded]
+    notes = [_remove(folder, name, begun) for name in respelled]
+    notes += [_bring(folder, name, files[name], begun) for name in order]
+    notes += [_remove(folder, name, begun) for name in obsolete if name not in respelled]
     _tidy(folder, [CONTENTS, *files, *obsolete])
     write_atomically(folder / CONTENTS, new.encode())
     return [note for note in notes if note]
@@ -80,7 +84,8 @@ def _is_worked_in(folder: Path, name: str, contents: Contents) -> bool:
 
 def _set_aside(folder: Path, whose: str, name: str, data: bytes) -> str:
     """Never over an earlier copy, which may have been worked in as well."""
-    copies = (f"{ASIDE}/{whose}{f'-{n}' * (n > 1)}/{name}" for n in count(1))
+    endings = ("" if number == 1 else f"-{number}" for number in count(1))
+    copies = (f"{ASIDE}/{whose}{end}/{name}" for end in endings)
     copy = next(c for c in copies if not (folder / c).exists() or (folder / c).read_bytes() == data)
     _require_inside(folder, copy)
     write_atomically(folder / copy, data)
@@ -91,17 +96,17 @@ def _require_inside(folder: Path, name: str) -> None:
     path = folder / name
     if not path.parent.resolve().is_relative_to(folder):
         raise UsageError(f"{path.parent} leads out of your folder by a link. Move the link away.")
-    for blocked in [path] * path.is_dir() + [each for each in path.parents if each.is_file()]:
-        raise UsageError(f"{blocked} is in the way of the kit's {name}. Rename it.")
+    if obstacle := path if path.is_dir() else next(filter(Path.is_file, path.parents), None):
+        raise UsageError(f"{obstacle} is in the way of the kit's {name}. Rename it.")
 
 
 def _tidy(folder: Path, names: list[str]) -> None:
     """Clear away what a killed update left half written, and folders that are now empty."""
-    for partial in (folder / ASIDE).rglob(".[0-9]*-[0-9]*.partial"):
+    for partial in (folder / ASIDE).rglob(PARTIAL_FILES):
         partial.unlink()
     parents = {folder / parent for name in names for parent in Path(name).parents}
     for parent in filter(Path.is_dir, sorted(parents, reverse=True)):
-        for partial in parent.glob(".[0-9]*-[0-9]*.partial"):
+        for partial in parent.glob(PARTIAL_FILES):
             partial.unlink()
         if all(each.name == "__pycache__" for each in parent.iterdir()):
             shutil.rmtree(parent)

@@ -58,7 +58,7 @@ def pack(submission: Submission, marker: Marker, target: Path) -> tuple[list[str
 
 
 def _handed_in(marked: Marked, assignment: Assignment) -> dict[str, Source]:
-    """Practice stays at home."""
+    """The modules that are packed: all but the optional practice."""
     modules = marked.program.modules.items()
     return {key: it for key, it in modules if key.partition(".")[0] not in assignment.practice}
 

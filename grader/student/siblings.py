@@ -11,8 +11,6 @@ from grader.submission.program import Program
 from grader.submission.source import Submission
 from grader.worker.loader import Loader
 
-PACKAGE = EXERCISES
-
 
 class Siblings(abc.MetaPathFinder, abc.Loader):
     """Finds `module` and `exercises.module`, ahead of the kit's own stub of that name."""
@@ -22,9 +20,9 @@ class Siblings(abc.MetaPathFinder, abc.Loader):
         self._imported: set[str] = set()
 
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
-        if name == PACKAGE:
+        if name == EXERCISES:
             return ModuleSpec(name, None, is_package=True)
-        module = name.removeprefix(f"{PACKAGE}.")
+        module = name.removeprefix(f"{EXERCISES}.")
         if module in self._course.names and module in (work := self._work()).copies:
             return ModuleSpec(name, self, loader_state=Program(work).library(module))
         return None
@@ -41,6 +39,5 @@ class Siblings(abc.MetaPathFinder, abc.Loader):
         while self._imported:
             name = self._imported.pop()
             sys.modules.pop(name, None)
-            getattr(sys.modules.get(PACKAGE), "__dict__", {}).pop(
-                name.removeprefix(f"{PACKAGE}."), None
-            )
+            if package := sys.modules.get(EXERCISES):
+                vars(package).pop(name.removeprefix(f"{EXERCISES}."), None)

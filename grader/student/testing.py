@@ -61,8 +61,9 @@ class InProcessChecker:
             return None
         self._found_here[check, exercise.id] = FailingCase(exercise, check, attempt.case)
         result = score(self._marker.course, exercise, [attempt], examined.plan)
-        lines = account(result, next(each for each in result.checks if each.name == check.name))
-        return "\n".join([*lines[:-1], *field("debug", "pytest --pdb (check lacks this case)")])
+        shown = next(each for each in result.checks if each.name == check.name)
+        lines = account(result, shown, with_command=False)
+        return "\n".join([*lines, *field("debug", "pytest --pdb (check lacks this case)")])
 
     def fail_in_the_call(self, check: Check, exercise: Exercise, error: BaseException) -> NoReturn:
         """Raise `error` from the failing call, or from the line of the answer that raised."""

@@ -19,33 +19,46 @@ def headline(result: ExerciseResult) -> str:
     return f"{result.id}: {status}, {result.score:g} of {result.max_score:g} points"
 
 
-def account(result: ExerciseResult, check: CheckResult | None = None) -> list[str]:
-    """The first thing to mend, or the given check. The last line is a command to run next."""
+def account(
+    result: ExerciseResult, check: CheckResult | None = None, *, with_command: bool = True
+) -> list[str]:
+    """The first thing to mend, or the given check, and then a terminal's command to run next."""
+    lines = _details(result, check)
+    if not with_command or result.status == "passed":
+        return lines
+    if result.status == "not_started":
+        return lines + field("hint", f"sgdkit hint {result.id}", 1)
+    label, command = ("debug", "debug") if can_debug(result, check) else ("rerun", "check")
+    return lines + field(label, f"sgdkit {command} {result.id}", 1)
+
+
+def can_debug(result: ExerciseResult, check: CheckResult | None = None) -> bool:
+    return result.status == "timeout" or bool(shown_failure(result, check or result.first_failed))
+
+
+def _details(result: ExerciseResult, check: CheckResult | None) -> list[str]:
     head = [headline(result), *field("", "\n".join(result.summary), _MAX_SUMMARY_LINES)]
     if result.status == "passed":
         return head
     if result.status == "not_started":
         module, _, name = result.id.partition(".")
         task = result.message or f"Write {name} in {module}.py. Its docstring says how."
-        return head + field("", task, 3) + field("hint", f"sgdkit hint {result.id}", 1)
+        return head + field("", task, 3)
     check = check or result.first_failed
     failure = shown_failure(result, check)
     head += field("", result.message, 6 if failure is None else 2)
     if check and (failure or result.retried_with):
         head += field("law", check.law, 2)
     cause, further = _causes(result, check)
-    can_debug = failure or result.status == "timeout"
-    label, command = ("debug", "debug") if can_debug else ("rerun", "check")
-    last = field(label, f"sgdkit {command} {result.id}", 1)
     if failure is None:
-        return head + cause + further + last
+        return head + cause + further
     found = field("found", failure.problem, 6 if "\n" in failure.problem else 3)
     found += field("expected", failure.expected, 1) + field("actual", failure.actual, 1)
     found += field("at", failure.where, 1) + field("", failure.line, 1, indent=_LABEL_WIDTH)
-    last = _unpaid(result) + last
-    room = MAX_LINES - len(head + found + cause + last)
+    note = _unearned(result)
+    room = MAX_LINES - len(head + found + cause + note) - 1  # one line is the command's
     call = _call(failure.call, min(room - _MIN_INPUT_LINES, _MAX_CALL_LINES))
-    return head + _inputs(failure.given, room - len(call)) + call + found + cause + further + last
+    return head + _inputs(failure.given, room - len(call)) + call + found + cause + further + note
 
 
 def shown_failure(result: ExerciseResult, check: CheckResult | None) -> Failure | None:
@@ -65,19 +78,18 @@ def _causes(result: ExerciseResult, check: CheckResult | None) -> tuple[list[str
         return field("also", f"{cause.text} (Shown by the law: {laws[cause.check]})")
 
     others = [each for each in result.causes if each is not own][:MAX_FURTHER_CAUSES]
-    return field("cause", own.text if own else None), [
-        line for each in others for line in with_law(each)
-    ]
+    further = [line for each in others for line in with_law(each)]
+    return field("cause", own.text if own else None), further
 
 
-def _unpaid(result: ExerciseResult) -> list[str]:
+def _unearned(result: ExerciseResult) -> list[str]:
     notes = [check.note for check in result.checks if check.note]
     laws = "One law holds" if len(notes) == 1 else f"{len(notes)} laws hold"
     return field("note", f"{laws}, for no points. {notes[0]}") if notes else []
 
 
 def _call(code: str, room: int) -> list[str]:
-    """Of a long one the end, where the answer is called."""
+    """A long call keeps its last statements, which call the answer."""
     lines = code.split("\n")
     for start in range(len(lines)):
         if not lines[start].startswith((" ", ")", "]")):

@@ -12,15 +12,14 @@ MAX_PRINTED_LINES = 6
 MAX_NOTES = 3
 _SIGNS = {"passed": ("+", "green"), "not_started": (".", None), "blocked": ("b", "yellow")}
 _TO_MEND = ("x", "red")
-_SIGNS_MEAN = "(+ passed, x to mend, b blocked, . not started)"
-_LEGEND = "(+ passed, x to mend, b blocked, . not started.  Stuck? Try sgdkit hint)"
+_LEGEND = "+ passed, x to mend, b blocked, . not started"
 
 
 def heading(assignment: Assignment) -> str:
     return printable(assignment.title)
 
 
-def report(record: Record) -> list[str]:
+def report(record: Record, *, with_command: bool = True) -> list[str]:
     """Progress over the course, and in detail only the first thing to mend."""
     result = record.first_to_mend
     lines = [*overview(record), ""] if len(record.exercises) > 1 else []
@@ -29,7 +28,7 @@ def report(record: Record) -> list[str]:
         closing = ["Every check passes."] if lines else []
         lines += [*(line for each in summed_up for line in account(each)), *closing]
     else:
-        head, *rest = account(result)
+        head, *rest = account(result, with_command=with_command)
         lines += [typer.style(head, bold=True), *rest]
     if shown := result or (record.exercises[0] if len(record.exercises) == 1 else None):
         lines += _printed(shown)
@@ -67,7 +66,7 @@ def overview(record: Record) -> list[str]:
         return f"{name:{name_width}}  {bar}  {score:5g} of {most:g}"
 
     rows = [row(module, list(map(_sign, results)), results) for module, results in groups.items()]
-    return [*rows, row("total", [], record.exercises), _LEGEND]
+    return [*rows, row("total", [], record.exercises), f"({_LEGEND}.  Stuck? Try sgdkit hint)"]
 
 
 def listing(record: Record) -> list[str]:
@@ -78,7 +77,7 @@ def listing(record: Record) -> list[str]:
     ]
     half = (len(cells) + 1) // 2
     rows = zip_longest(cells[:half], cells[half:], fillvalue="")
-    return [*(" ".join(row).rstrip() for row in rows), _SIGNS_MEAN]
+    return [*(" ".join(row).rstrip() for row in rows), f"({_LEGEND})"]
 
 
 def outlook(record: Record) -> list[str]:

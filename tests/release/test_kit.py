@@ -12,10 +12,11 @@ import pytest
 from grader.course.loading import load_assignment
 from grader.errors import UsageError
 from grader.release import kit
+from grader.release.kit import kit_files
 from grader.release.publishing import publish
 from grader.release.selecting import handed_out
 from grader.release.student_wheel import student_requirements
-from grader.student.contents import engine_files
+from grader.student.engine import engine_files
 from tests.answers import COURSE, WHOLE, only, sgdkit, solved, with_answer
 from tests.kits import kit_of, unpacked_wheel, with_wheel_opened
 
@@ -88,6 +89,20 @@ def test_a_kit_takes_a_courses_data_and_no_worked_copy(tmp_path):
     (root / "_support" / "gradients" / "old.py.bak").write_text(solved(), "utf-8")
     with pytest.raises(UsageError, match="may be an answer"):
         handed_out(assignment)
+
+
+@pytest.mark.parametrize(
+    "names", [["aux.csv"], ["Con/a.csv"], ["12:30.csv"], ["notes."], ["own.csv", "Own.csv"]]
+)
+def test_a_kit_has_no_name_that_windows_or_macos_cannot_unpack(tmp_path, names):
+    root = shutil.copytree(COURSE.folder / "exercises", tmp_path / "exercises")
+    shutil.copytree(COURSE.folder / "solutions", tmp_path / "solutions")
+    data = dict.fromkeys(names, b"1") | {"Thumbs.db": b"", "auxiliary.csv": b"1"}
+    publish(data, root / "_support/gradients")
+    assignment = load_assignment(tmp_path).only("gradients")
+    assert not any("Thumbs" in name for name in handed_out(assignment))
+    with pytest.raises(UsageError, match=f"{Path(names[0]).parts[0]}.* Rename"):
+        kit_files(assignment)
 
 
 def test_a_kit_holds_nothing_of_later_assignments():

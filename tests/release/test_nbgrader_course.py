@@ -15,7 +15,7 @@ from grader.course.loading import load_assignment
 from grader.errors import UsageError
 from grader.lab.finding import all_experiments
 from grader.release.kit import kit_files
-from grader.release.nbgrader_course import course_files
+from grader.release.nbgrader_course import nbgrader_files
 from tests.answers import COURSE, PART_ONE, WHOLE, only, sgdkit, solved, stub_of
 from tests.kits import unpacked_wheel
 from tests.notebooks import (
@@ -73,7 +73,7 @@ def assert_holds_no_answer(text):
 def test_without_nbgrader_one_line_says_how_to_install_it(monkeypatch):
     monkeypatch.setattr("grader.platforms.nbgrader.find_spec", lambda name: None)
     with pytest.raises(UsageError, match=r'pip install "nbgrader>=0.9.6,<0.10"$'):
-        course_files(WHOLE)
+        nbgrader_files(WHOLE)
 
 
 @slow

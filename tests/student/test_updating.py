@@ -9,25 +9,14 @@ import pytest
 from grader.errors import UsageError
 from grader.release.publishing import publish
 from grader.student import first_kit
-from grader.student.contents import CONTENTS, Contents, engine_version, fingerprint
+from grader.student.contents import fingerprint
 from grader.student.updating import update
 from tests.answers import sgdkit, solved
-from tests.kits import kit_of
+from tests.kits import kit_of, small_kit
 
 A, TEST, LAB = "exercises/a.py", "exercises/test_a.py", "exercises/lab/plot.py"
 FIRST = {A: b"stub\n", TEST: b"check\n", LAB: b"plot\n", "exercises/lab/old/x.py": b"old\n"}
 SECOND = {A: b"stub 2\n", TEST: b"check 2\n", LAB: b"plot 2\n", "exercises/b.py": b"stub b\n"}
-
-
-def small_kit(folder, files, assignment="hw1", /, **fields):
-    files = files | {"sgdkit.toml": assignment.encode()}
-    usual = {"course": "c", "modules": ["a"], "engine": engine_version(), "exercises": [assignment]}
-    prints = {name: fingerprint(data) for name, data in files.items()}
-    contents = Contents(
-        assignment=assignment, course_file=assignment, **usual | {"files": prints} | fields
-    )
-    publish(files | {CONTENTS: contents.encode()}, folder)
-    return folder
 
 
 def tree(folder):
@@ -192,3 +181,11 @@ def test_a_term_in_one_folder(tmp_path):
         [manifest] = [json.loads(packed.read(n)) for n in packed.namelist() if n.endswith(".json")]
     assert manifest["assignment"] == "hw1" and "samplers.fixed_order" in manifest["passed"]
     assert sgdkit("check", cwd=tmp_path / "hw3").returncode == 1
+
+
+def test_a_zip_with_backslashes_is_read_on_every_system(mine, second, tmp_path):
+    with zipfile.ZipFile(tmp_path / "kit.zip", "w") as archive:
+        for name, data in tree(second).items():
+            archive.writestr(f"kit/{name}".replace("/", "\\"), data)
+    update(tmp_path / "kit.zip", mine)
+    assert SECOND.items() <= tree(mine).items()

@@ -1,0 +1,35 @@
+"""The part of the engine that students get, and its version."""
+
+from pathlib import Path
+
+import msgspec
+
+from grader.student.contents import fingerprint
+
+# The rest of the engine is for instructors, and may hold sample answers.
+STUDENT_PACKAGES = (
+    *("archives", "cli", "course", "handins", "judging", "lab", "running"),
+    *("student", "submission", "views", "wasm", "worker"),
+)
+_LITTER = ("__pycache__", "desktop.ini", "Thumbs.db")
+
+
+def engine_files() -> dict[str, bytes]:
+    """The students' part of the engine that is running."""
+    root = Path(__file__).parents[1]
+    paths = [*root.glob("*.py"), *(p for n in STUDENT_PACKAGES for p in (root / n).rglob("*"))]
+    return {
+        path.relative_to(root.parent).as_posix(): path.read_bytes()
+        for path in paths
+        if path.is_file() and not is_litter(path.relative_to(root))
+    }
+
+
+def engine_version() -> str:
+    files = sorted((name, fingerprint(data)) for name, data in engine_files().items())
+    return fingerprint(msgspec.json.encode(files))
+
+
+def is_litter(path: Path) -> bool:
+    """Left by Python, an editor or a file manager."""
+    return any(p in _LITTER or p.startswith(".") or p.endswith("~") for p in path.parts)
