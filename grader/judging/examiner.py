@@ -116,7 +116,7 @@ class Examiner:
         result = trial.result.with_points(exercise.points)
         if trial.busy_at:
             result.message = f"{result.message}{_whereabouts(plan, *trial.busy_at)}"
-        notes = load_problems(plan, trial.failed_steps)
+        notes = list(load_problems(plan, trial.failed_steps))
         return Examined(result, plan, trial.errors, notes, trial.flags, trial.ended_worker)
 
     def _weighted(self, result: ExerciseResult, exercise: Exercise) -> ExerciseResult:

@@ -30,7 +30,7 @@ def without_answer(plan: Plan, exercise: Exercise) -> ExerciseResult | None:
 
 
 def explain_loading(
-    result: ExerciseResult, plan: Plan, problems: list[str], attempts: list[Attempt]
+    result: ExerciseResult, plan: Plan, problems: dict[str, Raised], attempts: list[Attempt]
 ) -> None:
     """If the answer failed because a statement that it needs did, say so in place of a guess."""
     if result.status in ("passed", "not_started"):
@@ -42,7 +42,8 @@ def explain_loading(
     if errors and (is_cut_short or not errors[0].binds):
         message = _syntax_message(errors[0])
     elif problems and is_cut_short:
-        message = problems[0]
+        message, raised = next(iter(problems.items()))
+        result.exception = raised.kind[:80]
     elif not attempts:
         message = f"{plan.name} is not a function or a class."
     else:
@@ -51,16 +52,16 @@ def explain_loading(
     result.explain([])
 
 
-def load_problems(plan: Plan, failed_steps: dict[int, Raised]) -> list[str]:
+def load_problems(plan: Plan, failed_steps: dict[int, Raised]) -> dict[str, Raised]:
     """A name that is missing because an earlier statement failed is no further problem."""
     lost = {name for step in failed_steps for name in _bound_by(plan, step)}
     first = min(failed_steps, default=0)
-    return [
-        f"{statement.where}{_FAILED}{explain(failed_steps[step])}"
+    return {
+        f"{statement.where}{_FAILED}{explain(failed_steps[step])}": failed_steps[step]
         for step, statement in enumerate(plan.statements if failed_steps else ())
         if step in failed_steps and not statement.broken
         if step == first or not _lacks_one_of(lost, failed_steps[step])
-    ]
+    }
 
 
 def said_once(notes: list[str], results: list[ExerciseResult]) -> list[str]:

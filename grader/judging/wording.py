@@ -28,7 +28,7 @@ def describe(attempt: Attempt, sources: Mapping[str, Source], call: str = "") ->
         given=given, case=case_id(attempt.case), call=call, printed=attempt.printed[:1000]
     )
     if raised := attempt.raised:
-        failure.problem = explain(raised)
+        failure.problem, failure.exception = explain(raised), raised.kind[:80]
         if raised.line and (source := sources.get(raised.file or "")):
             failure.where, failure.line = source.locate(raised.line), source.line(raised.line)[:200]
             above = re.findall(

@@ -8,8 +8,7 @@ _MISSING = ("NameError", "ImportError", "ModuleNotFoundError")
 
 
 def missing_name(check: CheckResult) -> str | None:
-    problem = check.failure.problem if check.failure else ""
-    return problem if problem.startswith(_MISSING) else None
+    return check.failure.problem if check.failure and check.failure.exception in _MISSING else None
 
 
 def first_with_the_same_error(results: Iterable[ExerciseResult]) -> dict[str, str]:
@@ -23,6 +22,6 @@ def _only_error(result: ExerciseResult) -> str | None:
     if result.status != "error" or result.retried_with:
         return None
     if result.message:
-        return result.message if any(kind in result.message for kind in _MISSING) else None
+        return result.message if result.exception in _MISSING else None
     problems = {missing_name(check) for check in result.checks if check.failure}
     return problems.pop() if len(problems) == 1 else None

@@ -53,7 +53,7 @@ def test_a_class_that_waits_for_written_marks_has_its_mistakes_and_hides_no_othe
 
 
 def test_a_missing_import_is_one_mistake_in_a_stored_record_too():
-    failure = Failure(problem="NameError: name 'np' is not defined")
+    failure = Failure(problem="NameError: name 'np' is not defined", exception="NameError")
     check = CheckResult(name="", law="", passed=False, score=0, max_score=1, failure=failure)
     record = student("ann", 0)
     record.exercises += student("", 0).exercises
