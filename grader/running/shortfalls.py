@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from grader.worker.wasm import INTEGERS, SYSTEM, THREADS
 
 _BY_TEXT = {
-    INTEGERS: r"to dtype\('u?int32'\) according to the rule 'safe'|out of bounds for u?int32"
+    INTEGERS: r"from dtype\('(int64|uint32)'\) to dtype\('int32'\)|out of bounds for u?int32"
     r"|too large to convert to C |into an index-sized integer",
     THREADS: "can't start new thread",
     SYSTEM: r"^\[Errno (52|138)\]|[Nn]ot (supported|available) (in|on) (Pyodide|[Ee]mscripten)",

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from grader.wasm.fetching import deno
+from grader.wasm.fetching import QUIET, deno
 
 _PAGE_BYTES, _MOST_PAGES = 2**16, 2**16
 _CLOSED = ("--no-config", "--no-lock", "--no-npm", "--no-remote", "--no-prompt", "--deny-import")
@@ -25,7 +25,7 @@ def deno_environment(home: Path) -> dict[str, str]:
     return {
         **{name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ},
         **dict.fromkeys(("DENO_DIR", "HOME", "TMPDIR", "TEMP", "TMP"), str(home)),
-        "DENO_NO_UPDATE_CHECK": "1",
-        "NO_COLOR": "1",
+        **QUIET,
+        "DENO_CACHE_DB_MODE": "memory",
         "TZ": "UTC",
     }

@@ -16,6 +16,8 @@ from grader.errors import UsageError
 from grader.storage import cache_folder
 
 Stage = Callable[[Path], object]  # puts something into the unfinished folder
+# Without the shim, Deno does not copy itself into its cache as `node`, which on Windows is 100 MB.
+QUIET = dict.fromkeys(("DENO_DISABLE_NODE_SHIM", "DENO_NO_UPDATE_CHECK", "NO_COLOR"), "1")
 _TOOLS = ("deno", "filelock", "packaging", "pip")
 
 
@@ -50,8 +52,7 @@ def run_deno(arguments: Sequence[str], folder: Path, what: str) -> None:
         "DENO_TLS_CA_STORE": "system,mozilla",  # a university's proxy has a certificate of its own
         **os.environ,
         "DENO_DIR": str(cache_folder() / "wasm" / "deno"),
-        "DENO_NO_UPDATE_CHECK": "1",
-        "NO_COLOR": "1",
+        **QUIET,
     }
     _run([str(deno()), *arguments], folder, environment, what)
 

@@ -88,9 +88,10 @@ def _fetch_pyodide(folder: Path) -> None:
     settings = json.dumps({"nodeModulesDir": "auto", "lock": False, "imports": imports})
     (project / "deno.json").write_text(settings, encoding="utf-8")
     run_deno(["install"], project, "Pyodide")
+    package = next(project.rglob("pyodide.asm.wasm")).parent  # not every drive has Deno's links
     (folder / "pyodide").mkdir()
     for name in _PYODIDE_FILES:
-        shutil.copyfile(project / "node_modules" / "pyodide" / name, folder / "pyodide" / name)
+        shutil.copyfile(package / name, folder / "pyodide" / name)
     shutil.rmtree(project)
 
 
