@@ -8,6 +8,7 @@ from grader.course.assignment import Limits
 from grader.judging.marking import Marker, open_marker
 from grader.processes import CAN_FORK, ONE_THREAD
 from grader.running.launchers import ForkLauncher, SpawnLauncher
+from grader.running.wasm import WasmLauncher
 from tests.answers import COURSE, WHOLE, only
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
@@ -34,7 +35,11 @@ def student():
         yield marker
 
 
-@pytest.fixture(scope="session", params=[ForkLauncher, SpawnLauncher], ids=["fork", "spawn"])
+@pytest.fixture(
+    scope="session",
+    params=[ForkLauncher, SpawnLauncher, pytest.param(WasmLauncher, marks=pytest.mark.slow)],
+    ids=["fork", "spawn", "wasm"],
+)
 def strict(request):
     """Marks the gradients module under each launcher, with limits that are soon reached."""
     if request.param is ForkLauncher and not CAN_FORK:

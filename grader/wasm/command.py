@@ -26,6 +26,5 @@ def deno_environment(home: Path) -> dict[str, str]:
         **{name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ},
         **dict.fromkeys(("DENO_DIR", "HOME", "TMPDIR", "TEMP", "TMP"), str(home)),
         **QUIET,
-        "DENO_CACHE_DB_MODE": "memory",
         "TZ": "UTC",
     }

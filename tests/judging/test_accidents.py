@@ -1,4 +1,4 @@
-"""What goes wrong inside handed-in code costs one exercise at most, under either launcher."""
+"""What goes wrong inside handed-in code costs one exercise at most, under any launcher."""
 
 import pytest
 
@@ -45,8 +45,10 @@ def words_on(result):
     ],
 )
 def test_an_accident_in_one_answer_costs_that_exercise_alone(strict, body, status, cause):
+    if not strict.examiner.launcher.is_native:  # in WebAssembly, 0 is an address like any other
+        body = body.replace("string_at(0)", "string_at(2**31)")
     record = mark(strict, with_answer(NAME, body=body))
-    assert list(statuses(record)) == [NAME]
+    assert list(statuses(record)) == [NAME] and not record.held
     result = result_of(record, NAME)
     assert result.status in ([status] if status else ["timeout", "error"])
     assert result.score == 0

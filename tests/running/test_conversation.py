@@ -28,9 +28,12 @@ def test_a_launcher_that_was_killed_is_replaced(strict):
     assert statuses(strict.mark(reference_submission(COURSE), "")) == {}
 
 
+MARK = "import os, sys; print(vars(sys).setdefault('mark', os.urandom(8).hex()))"
+
+
 def test_a_worker_is_reused_until_it_is_tainted_and_never_for_another_student(strict):
     text = with_answer("numerical_gradient", edit={"nudges =": "np.sum = None; nudges ="})
-    text = text.replace("### BEGIN SOLUTION", "import os; print(os.getpid())")
+    text = text.replace("### BEGIN SOLUTION", MARK)
     first, second = (
         [
             result.printed.split()[0]
@@ -55,6 +58,9 @@ def test_a_trace_that_the_worker_does_not_notice_costs_no_other_exercise(instruc
 
 @pytest.mark.skipif(not CAN_FORK, reason="needs a signal that pauses a process")
 def test_time_in_which_the_worker_is_not_run_does_not_count(strict):
+    if not strict.examiner.launcher.is_native:
+        pytest.skip("an answer cannot pause its process there")
+
     def hold_up():
         while not (note := strict.examiner.launcher.scratch / "pid").exists() or not (
             pid := note.read_bytes()

@@ -11,7 +11,7 @@ from grader.worker import rules
 from tests.workers import KINDS, marker_of, problem, run
 
 
-@pytest.fixture(scope="module", params=KINDS)
+@pytest.fixture(scope="module", params=[*KINDS, pytest.param("wasm", marks=pytest.mark.slow)])
 def marker(request):
     with marker_of(request.param) as marker:
         yield marker
@@ -92,6 +92,8 @@ ALLOWED = {
 
 @pytest.mark.parametrize("name", ALLOWED)
 def test_what_an_answer_may_do_works(marker, name):
+    if name == "pools of threads" and not marker.examiner.launcher.is_native:
+        pytest.skip("they run in turn there: see tests/wasm")
     assert problem(marker, ALLOWED[name]) is None
 
 
@@ -146,10 +148,12 @@ def test_what_it_may_not_do_is_refused_in_the_same_words(
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has these limits")
 def test_the_limits_are_the_same(marker):
     assert "File too large" in problem(marker, "open('big', 'wb').write(bytes(20 * 2**20))")
-    assert "MB of memory" in run(marker, "import numpy; numpy.empty(2**28)").message
+    assert "MB of memory" in run(marker, "import numpy; numpy.empty(2**27)").message
 
 
 def test_the_environment_is_the_same(marker, without_rules):
+    if not marker.examiner.launcher.is_native:
+        pytest.skip("Python needs other variables there")
     code = "raise ValueError(sorted(os.environ))"
     assert problem(marker, code) == problem(without_rules, code)
 

@@ -35,7 +35,7 @@ class Host:
 
     def meet(self, code: CodeType, _offset: int, error: BaseException) -> None:
         """Called for each frame that an exception passes. An answer's files have no full path."""
-        if type(error) in _TELLING and not code.co_filename.startswith(("/", "<")):
+        if type(error) in _TELLING and not code.co_filename.startswith(("/", "<frozen")):
             self._say(Met, str(error)[:200].encode(errors="replace").decode())
 
     def _say(self, kind: type[Lacking | Met], text: str) -> None:

@@ -1,0 +1,140 @@
+"""An answer gets its native marks in WebAssembly, or else its grade is held."""
+
+import json
+import os
+from textwrap import dedent
+
+import pytest
+
+from benchmarks.classes import students
+from grader.course.assignment import Limits
+from grader.judging.marking import open_marker, reference_submission
+from scripts.compare_launchers import catalogue, differences
+from tests.answers import COURSE, EVERYTHING, only, sgdkit, statuses, submission, with_answer
+from tests.workers import marker_of, problem
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def markers():
+    limits = Limits(cpu_seconds=0.5)
+    with marker_of("spawn", limits) as native, marker_of("wasm", limits) as wasm:
+        yield native, wasm
+
+
+def records(markers, code):
+    """Of a right answer that depends on this code."""
+    before = f"def once():\n    exec({dedent(code)!r}, {{'np': np}})\n    return 2\nTWO = once()"
+    text = with_answer("squared_loss", before=before, edit={"/ 2": "/ TWO"})
+    return [marker.mark(submission(gradients=text), "") for marker in markers]
+
+
+SAME = {
+    "integers": """
+        assert (10 ** np.arange(13))[-1] == np.array([10**6]) ** 2 == 10**12
+        assert np.array([1e10]).astype(int) == np.full(1, 10**5, dtype=int) * 10**5
+        assert np.ones(1, np.int32).dtype == np.array([1], "int32").dtype == np.int32
+        order = np.argsort([2, 1]); assert np.asarray(order) is order
+        assert np.bincount(np.arange(2)).sum() == len(np.repeat([1, 2], np.array([1, 1])))
+    """,
+    "shared-out work": """
+        import multiprocessing.dummy, multiprocessing.pool, threading
+        from concurrent.futures import ThreadPoolExecutor, as_completed
+        for make in multiprocessing.pool.ThreadPool, multiprocessing.dummy.Pool:
+            with make(2) as pool:
+                assert pool.map(abs, [-1, -2]) == list(pool.imap(abs, [-1, -2])) == [1, 2]
+                assert pool.apply_async(pow, (2, 3)).get() == pool.starmap(pow, [(2, 3)])[0]
+        with ThreadPoolExecutor() as pool:
+            assert [it.result() for it in as_completed([pool.submit(abs, -1)])] == [1]
+        done = []
+        thread = threading.Thread(target=done.append, args=[1]); thread.start(); thread.join()
+        assert done == [1]
+    """,
+    "a singular matrix": """
+        try: np.linalg.inv(np.zeros((2, 2)))
+        except np.linalg.LinAlgError: pass
+        else: assert False
+    """,
+}
+
+
+@pytest.mark.parametrize("name", SAME)
+def test_what_is_made_up_for_gets_full_marks(markers, name):
+    assert [each.score == each.max_score for each in records(markers, SAME[name])] == [True] * 2
+
+
+HELD = {
+    "integers of 64 bits": [
+        "assert (np.argsort([2, 1]) * 10**6 * 10**6).max() == 10**12",
+        "assert np.prod([2**20, 2**20]) == np.cumsum([2**30] * 1024)[-1] == 2**40",
+        "assert np.argmax([0, 1]) * 2**20 * 2**20 == 2**40",
+        "np.random.randint(2**32)",
+    ],
+    "threads": [
+        """
+        import queue, threading
+        tasks = queue.Queue()
+        thread = threading.Thread(target=tasks.get); thread.start(); tasks.put(1); thread.join()
+        """
+    ],
+    "floating-point errors": [
+        """
+        try:
+            with np.errstate(over="raise"): np.exp(np.full(2, 1e3))
+        except FloatingPointError: pass
+        else: assert False
+        """
+    ],
+    "the module venv": ["try: import venv\nexcept ImportError: assert False"],
+}
+
+
+@pytest.mark.parametrize(("cause", "code"), [(it, code) for it in HELD for code in HELD[it]])
+def test_a_right_answer_that_fails_for_want_of_something_is_held(markers, cause, code):
+    native, wasm = records(markers, code)
+    assert native.score == native.max_score and wasm.score is None
+    assert cause in wasm.held[0]
+
+
+def test_a_time_out_counts_only_if_it_would_have_come_natively(markers):
+    def mark(body):
+        return markers[1].mark(submission(gradients=with_answer("squared_loss", body=body)), "")
+
+    assert mark("while True: X @ theta").score == 0
+    assert "large arrays" in mark("np.ones((3000, 3000)) @ np.ones((3000, 3000))").held[0]
+
+
+def test_a_further_package_is_there_with_what_it_needs():
+    with marker_of("wasm", imports=("markdown_it",)) as marker:
+        code = "from markdown_it import MarkdownIt; assert '<a' in MarkdownIt().render('[a](b)')"
+        assert problem(marker, code) is None
+        assert problem(marker, "import hypothesis").startswith("ModuleNotFoundError")
+
+
+def test_the_reference_of_part_two_passes():
+    with open_marker(only(*COURSE.optional), seed=0, confinement="wasm") as marker:
+        assert statuses(marker.mark(reference_submission(COURSE), "")) == {}
+
+
+def test_a_sample_of_the_catalogue_gets_the_native_results():
+    assert list(differences(EVERYTHING, catalogue(EVERYTHING, sample=40))) == []
+
+
+def test_a_class_is_graded_alike_both_ways(tmp_path):
+    for student in students(3):
+        student.write_modules(tmp_path / "in" / student.name)
+
+    def graded(launcher):
+        environment = os.environ | {"SGDKIT_LAUNCHER": launcher}
+        done = sgdkit("grade", "in", "--out", f"by-{launcher}", cwd=tmp_path, env=environment)
+        assert ("Confinement: WebAssembly" in done.stdout) == bool(launcher), done.stderr
+        paths = sorted((tmp_path / f"by-{launcher}" / "results").glob("*.json"))
+        found = [json.loads(path.read_bytes()) for path in paths]
+        return [
+            (each["score"], [(it["score"], it.get("diagnosis")) for it in each["exercises"]])
+            for each in found
+        ]
+
+    native = graded("")
+    assert graded("wasm") == native and [score < 100 for score, _ in native] == [0, 0, 1]
