@@ -25,6 +25,7 @@ UNKNOWN, PASSED, RAISED, MISSHAPEN, VALUE = range(5)
 # `gap` is a weighted sum of the differences from the right value.
 CELL = np.dtype([("kind", "u1"), ("form", "u1"), ("gap", "<f4")])
 _TOLERANCE = 2e-4
+_NOISE = 1e-12  # in place of a zero, as at a perfect fit. It differs from machine to machine
 # So many matching values, all different, make a mistake certain even if other values differ.
 _ENOUGH_MATCHES = 3
 
@@ -105,7 +106,7 @@ class Lookalikes:
             recorded["form"] == answer["form"]
         )
         self._agree = self._same_form & np.isclose(
-            recorded["gap"], answer["gap"], _TOLERANCE, atol=0
+            recorded["gap"], answer["gap"], _TOLERANCE, atol=_NOISE
         )
         self._evidence = self._agree & (answer["kind"] == VALUE)
         # Too many mistakes give zeros, infinities or NaN for those to point to one.
