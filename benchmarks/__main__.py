@@ -15,6 +15,7 @@ from benchmarks.course import COURSE
 from benchmarks.desk import after_grading
 from benchmarks.grading import at_scale, by_module, side_by_side
 from benchmarks.growth import growth
+from benchmarks.launchers import both_ways
 from benchmarks.regrading import after_changes
 from grader.course.bank import Bank
 from grader.processes import usable_cores
@@ -28,6 +29,7 @@ class Part(StrEnum):
     scale = "scale"
     regrade = "regrade"
     growth = "growth"
+    wasm = "wasm"
 
 
 def main(
@@ -58,6 +60,7 @@ def main(
             Part.scale: at_scale(folder, students, size) if scale else (),
             Part.regrade: after_changes(folder, students),
             Part.growth: growth(folder),
+            Part.wasm: both_ways(folder, 3 * sample),
         }
         for title, figure in chain(*(parts[each] for each in only or parts)):
             print(f"{title:40} {figure}", flush=True)

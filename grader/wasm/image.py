@@ -19,7 +19,7 @@ from msgspec.structs import replace
 
 from grader.course.course import Course
 from grader.course.packages import installed_for, requirements_for
-from grader.errors import GraderFault
+from grader.errors import UsageError
 from grader.wasm.command import deno_command, deno_environment
 from grader.wasm.fetching import Stage, made_once, require_tools
 from grader.wasm.runtime import PINS, PYODIDE, PYTHON, runtime, wheels_for
@@ -121,8 +121,8 @@ def _warm_up(folder: Path) -> None:
             check=False,
         )
     if done.returncode:
-        complaints = done.stderr.decode(errors="replace").strip()
-        raise GraderFault(f"The course's trials do not load in WebAssembly:\n{complaints}")
+        said = " ".join(done.stderr.decode(errors="replace").split())[-400:]
+        raise UsageError(f"The course's trials could not be loaded in WebAssembly: {said}.")
     (folder / "sources").unlink()
 
 
