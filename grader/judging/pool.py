@@ -13,7 +13,7 @@ from grader.course.bank import Bank
 from grader.errors import GraderFault
 from grader.judging.marking import Marker, open_marker
 from grader.processes import process_pool, usable_cores
-from grader.running.launchers import UNCONFINED
+from grader.running.launchers import UNCONFINED, make_launcher
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -40,6 +40,7 @@ def run_jobs(
     Bank(setup.assignment.course, setup.seed).load(
         exercise.module for exercise in setup.assignment.exercises
     )
+    make_launcher(setup.assignment, setup.confinement).prepare()  # and so is this
     processes = processes or usable_cores()
     waiting = iter(jobs)
     running: dict[Future[Result], Job] = {}

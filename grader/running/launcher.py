@@ -73,14 +73,14 @@ class Launcher(ABC):
         trials = self._course.trials
         return tuple(trials[module] for module in trials if module not in self._left_out)
 
-    def prepare(self) -> None:  # noqa: B027
-        """Fetch or make what its workers need, if that is kept from one run to the next."""
+    def prepare(self) -> None:
+        """Find, fetch or make what its workers need."""
+        self._installed = installed_for(self._imports)
 
     def start(self) -> None:
         """Begin to warm up. Calling this early hides the time that it takes."""
         if self._process is None:
             self.prepare()
-            self._installed = installed_for(self._imports)
             self._folder = Path(tempfile.mkdtemp(prefix="sgdkit-"))
             self.scratch.mkdir()
             self._process = self._open()

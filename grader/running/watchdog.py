@@ -18,7 +18,7 @@ TICK = 0.05
 WALL_FACTOR = 20
 # In WebAssembly, Python and small arrays are up to this many times slower. Large ones may be far
 # slower still, so only time spent interpreting shows that an answer would be stopped natively.
-SLOWDOWN = 5
+SLOWDOWN = 8
 _COMPILING = 2  # the CPU seconds that Deno may spend on optimising, in threads of its own
 _DENO_MB = 500
 

@@ -10,6 +10,8 @@ _CLOSED = ("--no-config", "--no-lock", "--no-npm", "--no-remote", "--no-prompt",
 _V8_FLAGS = (
     "--disallow-code-generation-from-strings",
     "--stack-size=3000",  # in kB: enough to reach Python's own limit on recursion, through C too
+    # A worker lives for a second or two, in which eager optimising costs more than it saves.
+    *("--no-wasm-inlining", "--wasm-tiering-budget=100000000"),
 )
 
 

@@ -62,20 +62,28 @@ def run_pip(arguments: Sequence[str], folder: Path, what: str) -> None:
     _run([*command, *arguments], folder, {**os.environ, "PYTHONUTF8": "1"}, what)
 
 
-def made_once(name: str, recipe: object, title: str, stages: Sequence[Stage]) -> Path:
+def made_once(
+    name: str,
+    recipe: object,
+    title: str,
+    stages: Sequence[Stage],
+    is_whole: Callable[[Path], bool] = Path.is_dir,
+) -> Path:
     """The cache's folder for `recipe`, which the stages fill under a progress bar if it is new.
 
-    It gets its name only when it is whole, and a second process waits for the first.
+    It gets its name only when it is whole, and a second process waits for the first. If it is
+    no longer whole, as after a tool has tidied the cache, it is made again.
     """
     key = hashlib.sha256(ascii(recipe).encode()).hexdigest()[:12]
     folder = cache_folder().resolve() / "wasm" / f"{name}-{key}"
-    if not folder.is_dir():
+    if not is_whole(folder):
         require_tools()
         from filelock import FileLock
 
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.with_suffix(".lock")):
-            if not folder.is_dir():
+            if not is_whole(folder):
+                shutil.rmtree(folder, ignore_errors=True)
                 _fill(folder, title, stages)
     return folder
 

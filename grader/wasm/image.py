@@ -18,11 +18,11 @@ from zipfile import ZipFile
 from msgspec.structs import replace
 
 from grader.course.course import Course
-from grader.course.packages import installed_for, requirements_for
+from grader.course.packages import installed_for
 from grader.errors import UsageError
 from grader.wasm.command import deno_command, deno_environment
 from grader.wasm.fetching import Stage, made_once, require_tools
-from grader.wasm.runtime import PINS, PYODIDE, PYTHON, runtime, wheels_for
+from grader.wasm.runtime import PYODIDE, PYTHON, runtime, wheels_for
 from grader.worker.mount import Mount
 from grader.worker.terms import ENVIRONMENT, WASM, Terms
 
@@ -32,6 +32,7 @@ _ENGINE = Path(__file__).parents[1]
 _SCRIPTS = sorted(Path(__file__).parent.glob("*.mjs"))
 _LIBRARY = f"/lib/python{PYTHON}"
 _PACKAGES = f"{_LIBRARY}/site-packages"
+_PARTS = ("image.json", "libraries", "memory", "pyodide.asm.mjs", "pyodide.asm.wasm")
 _IMAGES_KEPT = 6
 
 
@@ -40,16 +41,24 @@ def image_of(
 ) -> Path:
     """Made once for each state of the engine and of the course's code."""
     require_tools()
+    fetched = runtime()
+    wheels = [*fetched.wheels, *wheels_for(imports)]
     sources = dict(_sources(course))
     moved = Mount(tuple(f"/course/{n}" for n in range(len(course.folders))), course.code.package)
     terms = Terms("/work", 0, 0, moved, trials, ("numpy", *imports), WASM, rules)
     files = *sources.values(), *_SCRIPTS, Path(__file__)
     hashes = [hashlib.sha256(each.read_bytes()).hexdigest() for each in files]
-    recipe = list(sources), hashes, terms, PINS, PYODIDE, requirements_for(imports)
-    stages: list[Stage] = [partial(_lay_out, sources, terms), _warm_up, _drop_old_images]
-    image = made_once("image", recipe, "Preparing the WebAssembly worker", stages)
-    image.touch()
+    recipe = list(sources), hashes, terms, PYODIDE, [each.name for each in wheels]
+    lay_out = partial(_lay_out, fetched.pyodide, wheels, sources, terms)
+    stages: list[Stage] = [lay_out, _warm_up, _drop_old_images]
+    image = made_once("image", recipe, "Preparing the WebAssembly worker", stages, _is_whole)
+    with suppress(OSError):
+        image.touch()  # the one that was used longest ago is dropped first
     return image
+
+
+def _is_whole(image: Path) -> bool:
+    return all((image / name).is_file() for name in (*_PARTS, *(each.name for each in _SCRIPTS)))
 
 
 def _sources(course: Course) -> Iterator[tuple[str, Path]]:
@@ -65,16 +74,14 @@ def _sources(course: Course) -> Iterator[tuple[str, Path]]:
                 yield f"/course/{number}/{path.relative_to(folder).as_posix()}", path
 
 
-def _lay_out(sources: Mapping[str, Path], terms: Terms, folder: Path) -> None:
-    fetched = runtime()
-    for path in (*_SCRIPTS, *fetched.pyodide.glob("pyodide.asm.*")):
+def _lay_out(
+    pyodide: Path, wheels: list[Path], sources: Mapping[str, Path], terms: Terms, folder: Path
+) -> None:
+    for path in (*_SCRIPTS, *pyodide.glob("pyodide.asm.*")):
         shutil.copyfile(path, folder / path.name)
-    libraries = _unzipped(fetched.pyodide / "python_stdlib.zip", _LIBRARY)
+    libraries = _unzipped(pyodide / "python_stdlib.zip", _LIBRARY)
     libraries[f"{_LIBRARY}/lib-dynload/README"] = b""  # Python knows its home by this folder
-    for wheel in fetched.wheels:
-        if not wheel.name.startswith("contourpy") or "contourpy" in terms.packages:
-            libraries |= _unzipped(wheel, _PACKAGES)
-    for wheel in wheels_for(terms.packages):
+    for wheel in wheels:
         libraries |= _unzipped(wheel, _PACKAGES)
     terms = _with_dependencies(terms, libraries)
     own = {name: path.read_bytes() for name, path in sources.items()}

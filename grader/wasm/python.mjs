@@ -13,7 +13,7 @@ import createModule from "./pyodide.asm.mjs";
 const SEGMENTATION_FAULT = 139;
 const STACK_OVERFLOW = 140;
 const RTLD_NOW = 2;
-const isBuilding = self.name === "build";
+let isServing = false; // from then on, what Python prints is the answer's, and is dropped
 const { stdin, stdout, stderr, permissions } = Deno;
 
 /** @param {typeof stdout} stream @param {Uint8Array} bytes */
@@ -24,7 +24,7 @@ function writeAll(stream, bytes) {
 
 /** @param {unknown} text */
 function complain(text) {
-  if (isBuilding) writeAll(stderr, new TextEncoder().encode(`${text}\n`));
+  if (!isServing) writeAll(stderr, new TextEncoder().encode(`${text}\n`));
 }
 
 /** @param {Emscripten} python @param {string} name @param {[string, number][]} sizes */
@@ -93,7 +93,7 @@ async function main() {
       python.ccall("dlopen", "number", ["string", "number"], [path, RTLD_NOW]);
   }
   const host = JSON.stringify(hostFunctions(python));
-  if (isBuilding) {
+  if (self.name === "build") {
     unpack(python, "sources", image.sources);
     const count = () => python.wasmTable.length - python.freeTableIndexes.length;
     const functions = count();
@@ -105,6 +105,7 @@ async function main() {
   } else {
     restore(python);
     permissions.revokeSync({ name: "read" });
+    isServing = true;
     run(python, "work()");
   }
 }

@@ -63,10 +63,8 @@ class Runtime:
 def runtime() -> Runtime:
     wheels = [partial(_fetch_wheel, pin) for pin in PINS]
     stages: list[Stage] = [_fetch_pyodide, *wheels, verifying(_HASHES)]
-    fetch = partial(made_once, "runtime", _HASHES, "Fetching Python for WebAssembly, once", stages)
-    if not is_intact(folder := fetch(), _HASHES):  # as after a tool has tidied the cache
-        shutil.rmtree(folder, ignore_errors=True)
-        fetch()
+    title = "Fetching Python for WebAssembly, once"
+    folder = made_once("runtime", _HASHES, title, stages, partial(is_intact, hashes=_HASHES))
     return Runtime(folder / "pyodide", tuple(folder / name for name in _WHEELS))
 
 

@@ -1,7 +1,7 @@
 """Makes up for what NumPy lacks here: default integers of 64 bits, and floating-point errors.
 
-An array of integers that an answer makes is widened, and so is all that it computes from that.
-NumPy's own indices and counts keep 32 bits. If arithmetic on those overflows, the judge is told.
+An array that an answer makes of given integers is widened, and so is all that comes of it.
+Others, such as indices and counts, keep 32 bits. If they overflow, the judge is told.
 """
 
 import ctypes
@@ -17,7 +17,7 @@ import numpy as np
 from grader.worker.wasm import FLOATING_POINT_ERRORS, INTEGERS
 from grader.worker.wasm.host import Host
 
-_MAKERS = ("arange", "array", "asarray", "empty", "fromiter", "full", "ones", "zeros")
+_MAKERS = ("arange", "array", "fromiter", "full")  # others are called too often to be slowed
 _LOOPS = ("add", "subtract", "multiply", "power", "left_shift", "square")  # as in host.mjs
 _NARROW = np.dtype(np.int32)
 
@@ -91,7 +91,7 @@ def _is_default(dtype: Any) -> bool:
 
 
 def _asks_for_narrow(argument: Any) -> bool:
-    """An array counts, since `asarray` must return that very array."""
+    """An array counts, since the caller may want that very array back."""
     if isinstance(argument, np.ndarray):
         return argument.dtype is _NARROW
     return isinstance(argument, type | str | np.dtype) and not _is_default(argument)
