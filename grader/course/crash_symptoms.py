@@ -39,8 +39,7 @@ CRASHES = (
     ),
     _crash(
         "self_missing",
-        r"^NameError: name '(w_|cost_|rgen|classes_|classifiers_|net_input|reset|eta|n_iter"
-        r"|beta[12]|eps)'",
+        r"^NameError: .* Did you mean: 'self\.",
         "A name is used that is not defined there. If it is the object's own attribute or method, "
         "it needs `self.` before it, in every method.",
     ),

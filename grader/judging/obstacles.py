@@ -1,5 +1,7 @@
 """Says why an answer could not be run, or failed for want of a statement that it needs."""
 
+from msgspec.structs import replace
+
 from grader.course.outline import Exercise
 from grader.course.symptoms import Attempt
 from grader.judging.scoring import without_trial
@@ -16,15 +18,20 @@ _MISSING_NAME = ("NameError", "ImportError", "AttributeError")
 def without_answer(plan: Plan, exercise: Exercise) -> ExerciseResult | None:
     """The result if there is nothing to run: no definition, a syntax error, or just the stub."""
     course, last = plan.neighbours.course, plan.definitions[-1] if plan.definitions else None
+
+    def unparsed(statement: Statement) -> ExerciseResult:
+        result = without_trial(course, exercise, "error", _syntax_message(statement))
+        return replace(result, exception="SyntaxError")
+
     if (not last or last.broken) and (errors := plan.syntax_errors()):
-        return without_trial(course, exercise, "error", _syntax_message(errors[0]))
+        return unparsed(errors[0])
     if not last:
         file = plan.neighbours.home.name
         message = f"{file} does not define {exercise.name}. Was it renamed or deleted?"
         return without_trial(course, exercise, "not_started", message)
     if last.unwritten and not last.written:
         if errors := plan.cut_off():
-            return without_trial(course, exercise, "error", _syntax_message(errors[0]))
+            return unparsed(errors[0])
         return without_trial(course, exercise, "not_started", None)
     return None
 
@@ -40,7 +47,7 @@ def explain_loading(
     )
     errors = plan.syntax_errors()
     if errors and (is_cut_short or not errors[0].binds):
-        message = _syntax_message(errors[0])
+        message, result.exception = _syntax_message(errors[0]), "SyntaxError"
     elif problems and is_cut_short:
         message, raised = next(iter(problems.items()))
         result.exception = raised.kind[:80]

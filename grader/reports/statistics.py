@@ -186,8 +186,7 @@ def _causes(result: ExerciseResult) -> list[tuple[Hashable, str]]:
 def _without_cause(result: ExerciseResult) -> list[tuple[Hashable, str]]:
     if result.diagnosis or result.status not in _UNEXPLAINED:
         return []
-    is_unparsed = (result.message or "").startswith("SyntaxError")
-    text = "A syntax error." if is_unparsed else _UNEXPLAINED[result.status]
+    text = "A syntax error." if result.exception == "SyntaxError" else _UNEXPLAINED[result.status]
     return [((result.id, text), text)]
 
 

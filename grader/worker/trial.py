@@ -175,12 +175,15 @@ def try_case(
 
 
 def describe(error: BaseException, files: Collection[str]) -> Raised:
-    file, line = None, None
+    file, line, own = None, None, None
     for frame, number in traceback.walk_tb(error.__traceback__):
         if frame.f_code.co_filename in files:
             file, line = frame.f_code.co_filename, number
+            own = frame.f_locals.get("self", own)
     try:
         text = without_its_path(_encodable(str(error)[:MAX_ERROR_TEXT]))
+        if type(error) is NameError and error.name in dir(own):  # as Python's own traceback says
+            text += f". Did you mean: 'self.{error.name}'?"
     except Exception:
         text = ""
     return Raised(type(error).__name__, text, file, line)

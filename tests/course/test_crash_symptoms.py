@@ -9,13 +9,13 @@ from grader.course import general_symptoms
 from grader.course.crash_symptoms import CRASHES
 from grader.course.laws import Case
 from grader.course.symptoms import Attempt, Symptom
-from grader.worker.protocol import Raised
+from grader.worker.trial import describe
 
 GENERAL = [each for each in vars(general_symptoms).values() if isinstance(each, Symptom)]
 SLIPS = {
     "module_not_imported": ["numpy.sum(v)"],
     "numpy_prefix_missing": ["tanh(v)"],
-    "self_missing": ["eta * v"],
+    "self_missing": ["class A:\n width = 1\n def f(self): return [width * x for x in v]\nA().f()"],
     "undefined_name": ["x @ v"],
     "read_before_assigned": ["def f():\n total += 1\nf()"],
     "none_as_value": ["rng.shuffle(v)[:2]", "None * 2", "v + None", "[].append(1).append(2)"],
@@ -66,7 +66,7 @@ def cause_of(code):
     names = {"np": np, "math": math, "rng": np.random.default_rng(0)}
     with pytest.raises(Exception) as caught:  # noqa: PT011
         exec(code, names | {"v": np.ones(2), "X": np.ones((3, 2))})
-    failure = Attempt("check", Case(), None, Raised(caught.typename, str(caught.value)))
+    failure = Attempt("check", Case(), None, describe(caught.value, ["<string>"]))
     local = (each for each in [*GENERAL, *CRASHES] if each.is_local)
     return next((each.name for each in local if each.fits([failure], [])), None)
 
