@@ -11,6 +11,7 @@ from grader.submission.names import IMPORT_BY_NAME
 from grader.submission.published import solved_in
 from grader.submission.source import Source, Submission, by_import_name
 from grader.submission.statements import Statement, statements_of
+from grader.submission.windows_paths import as_spelled_in
 from grader.worker.imports import KIT_FOLDER
 
 # Of files that no code names. They count towards what a trial may leave in its folder.
@@ -103,7 +104,7 @@ class Neighbours:
         if (is_code(path) or "." not in name) and stem(path) in self._imported_stems:
             return True
         endings = (f"{name}'", f'{name}"', f"'{name}/", f'"{name}/')
-        return any(ending in each.text for each in self.sources for ending in endings)
+        return any(ending.lower() in self._lowered_code for ending in endings)
 
     def laid_out(self, files: dict[str, bytes]) -> dict[str, bytes]:
         """A trial runs in the answer's folder. Code may expect to be run from one further up."""
@@ -117,7 +118,10 @@ class Neighbours:
                     break
                 shared = folder_of(shared[:-1])
             seen_from_above[f"{own}{KIT_FOLDER}/{path.removeprefix(own)}"] = content
-        return seen_from_above | files
+        if not seen_from_above:
+            return files
+        code = (each.node for source in self.sources for each in self.statements_of(source))
+        return as_spelled_in(code, seen_from_above | files, own) | seen_from_above | files
 
     def _called(self, word: str) -> list[Source]:
         """The files that this word of an import may mean. The nearest becomes its alias."""
@@ -134,6 +138,10 @@ class Neighbours:
         return (
             by_import_name(self._sources) if self.home.writes else self._submission.by_import_name
         )
+
+    @cached_property
+    def _lowered_code(self) -> str:
+        return "\n".join(each.text for each in self.sources).lower()
 
     @cached_property
     def _imported_stems(self) -> set[str]:
