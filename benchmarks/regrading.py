@@ -1,10 +1,11 @@
 """A class is graded, and then graded again after each of the changes that an instructor makes."""
 
+import os
 import re
 import shutil
-import time
 from collections.abc import Iterator
 from pathlib import Path
+from unittest.mock import patch
 
 from benchmarks.classes import students
 from benchmarks.course import COURSE, WHOLE
@@ -15,6 +16,12 @@ from grader.course.outline import names_by_module
 
 
 def after_changes(folder: Path, size: int) -> Iterator[Figure]:
+    """The cache is new, or an earlier run's cases and tables for the same edits would help."""
+    with patch.dict(os.environ, SGDKIT_CACHE=str(folder / "cache")):
+        yield from _runs(folder, size)
+
+
+def _runs(folder: Path, size: int) -> Iterator[Figure]:
     """Each change stays, so a run differs from the one before in that change alone."""
     everyone, handed_in, course = list(students(size)), folder / "regraded", folder / "edited"
     for student in everyone:
@@ -44,8 +51,8 @@ def after_changes(folder: Path, size: int) -> Iterator[Figure]:
 
 
 def _mended(checks: str, count: int) -> str:
-    """Rewords the last laws, or all for 0. The time keeps an earlier run's cache from helping."""
+    """Rewords the last laws, or all for 0. That costs as much as any other edit of them."""
     places = [each.end() for each in re.finditer(r'(?s)\n@check\(.*?-> None:\n    """', checks)]
     for place in reversed(places[-count:]):
-        checks = f"{checks[:place]}{time.time_ns()}: {checks[place:]}"
+        checks = f"{checks[:place]}Mended: {checks[place:]}"
     return checks

@@ -1,25 +1,15 @@
 """What decides whether a record is up to date: the course, the points, and the hand-in."""
 
-import hashlib
 import os
 import sys
-from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.course.course import EXERCISES, SOLUTIONS, SUPPORT, Course
 from grader.handins.handin import HandIn
+from grader.judging.digests import course_files, digest, engine_digest, files_digest
 from grader.judging.pool import Setup
 from grader.record import Record
-
-# These are made from the others, or reach a record only through the assignment or the decisions.
-_BESIDE_THE_POINT = (
-    f"{EXERCISES}/*.md",
-    f"{SUPPORT}/bank/*",
-    f"{SUPPORT}/course.toml",
-    f"{SOLUTIONS}/*.rubrics.toml",
-)
 
 
 @dataclass(frozen=True)
@@ -86,33 +76,10 @@ def of_no_hand_in(fingerprint: str) -> str:
     return fingerprint.partition("-")[0]
 
 
-def course_files(course: Course) -> list[Path]:
-    folders = (folder / part for folder in course.folders for part in (EXERCISES, SOLUTIONS))
-    files = (path for folder in folders for path in files_in(folder))
-    return [path for path in files if not any(map(path.match, _BESIDE_THE_POINT))]
-
-
-def files_in(folder: Path) -> Iterator[Path]:
-    """At any depth, without hidden files and bytecode."""
-    for place, folders, names in os.walk(folder, followlinks=True):
-        folders[:] = sorted(it for it in folders if not it.startswith((".", "__pycache__")))
-        paths = (Path(place, name) for name in sorted(names) if not name.startswith("."))
-        yield from filter(Path.is_file, paths)
-
-
-def files_digest(paths: Iterable[Path]) -> str:
-    """It stays the same when the course is moved."""
-    return digest([(path.name, hashlib.sha256(path.read_bytes()).digest()) for path in paths])
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
-
-
 def _software() -> str:
     """The engine, Python and every installed package, since checks may import any of those."""
     packages: set[str] = set()
     for folder in sys.path:
         with suppress(OSError):  # a folder's name has the version, and is far quicker to read
             packages.update(each.name for each in Path(folder).glob("*.dist-info"))
-    return digest(files_digest(files_in(Path(__file__).parents[1])), sys.version, sorted(packages))
+    return digest(engine_digest(), sys.version, sorted(packages))

@@ -46,7 +46,10 @@ def apply_points(
 def with_points(graded: Record, assignment: Assignment) -> Record:
     """`graded` is without the instructor's decisions."""
     points = {each.id: each.points for each in assignment.exercises}
-    results = [each.with_points(points[each.id]) for each in graded.exercises]
+    results = [
+        each if each.max_score == points[each.id] else each.with_points(points[each.id])
+        for each in graded.exercises
+    ]
     points = {each.id: each.points for each in assignment.questions}
     return replace(
         graded,

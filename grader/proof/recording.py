@@ -28,6 +28,7 @@ from grader.judging.oracles import try_here
 from grader.judging.verdicts import Group
 from grader.processes import process_pool, usable_cores
 from grader.proof.catalogue import Answer, Entry, answers_to, texts_in
+from grader.proof.single_tables import SingleTables
 from grader.storage import cache_folder, write_atomically
 
 _MAX_COMBINATIONS = 300  # per exercise
@@ -71,13 +72,18 @@ def _current_tables(course: Course, modules: Sequence[Module]) -> dict[Module, T
     stamps = {each: stamp_of(course, each) for each in modules if each.mistakes.is_file()}
     stored = {each: lookalikes.read_tables(course, each) for each in stamps}
     found = {key: each for key in stamps for each in stored[key] if each.stamp == stamps[key]}
-    if stale := [module for module in stamps if module not in found]:
-        exercises = [each for module in stale for each in module.exercises]
-        with process_pool(usable_cores(), _nothing) as pool:
-            made = dict(zip(exercises, pool.map(partial(_table, course), exercises), strict=True))
-        for module in stale:
-            tables = {each.name: table for each in module.exercises if (table := made[each])}
-            found[module] = Tables(stamps[module], tables)
+    singles = SingleTables(course)
+    for module, current in found.items():
+        singles.keep({each: current.by_exercise.get(each.name) for each in module.exercises})
+    stale = [module for module in stamps if module not in found]
+    made = singles.read(each for module in stale for each in module.exercises)
+    if missing := [each for module in stale for each in module.exercises if each not in made]:
+        with process_pool(min(usable_cores(), len(missing)), _nothing) as pool:
+            made |= zip(missing, pool.map(partial(_table, course), missing), strict=True)
+        singles.keep(made)
+    for module in stale:
+        tables = {each.name: table for each in module.exercises if (table := made[each])}
+        found[module] = Tables(stamps[module], tables)
     for module, current in found.items():
         with suppress(OSError):  # without a cache, some mistakes go unnamed
             if stored[module][:1] != [current]:

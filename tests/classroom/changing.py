@@ -78,6 +78,18 @@ from grader.course.checks import symptom
 def no_number(failure):
     return failure.raised is not None
 """
+MISTAKES = """
+[[double.wrong]]
+name = "a little more"
+diagnosis = "a_little_more"
+says = "It is 0.1 too much."
+edit = { "x + x" = "0.1 + x + x" }
+
+[[negate.wrong]]
+name = "a little more"
+diagnosis = "a_little_more"
+edit = { "-x" = "0.1 - x" }
+"""
 
 
 def define(name, value):
@@ -101,6 +113,7 @@ COURSE = {
     "exercises/_support/basics/symptoms.py": SYMPTOMS,
     **{f"exercises/_support/{each}/trials.py": TRIALS for each in ("basics", "more", "sizes")},
     "solutions/basics.py": basics(f"print('SECRET') or {SECRET}"),
+    "solutions/basics.mistakes.toml": MISTAKES,
     "solutions/more.py": QUADRUPLE,
     "solutions/sizes.py": SIZE,
 }
@@ -113,6 +126,7 @@ EDITS = {
     "a trial": ("exercises/_support/more/trials.py", "answer(case.x)", "round(answer(case.x))"),
     "a data file": ("exercises/slack.txt", "0.01", "0.5"),
     "a symptom": ("exercises/_support/basics/symptoms.py", "not a number", "a crash"),
+    "the catalogue": ("solutions/basics.mistakes.toml", "0.1 too much", "a tenth too much"),
     "the solution": ("solutions/basics.py", "x + x ", "x + x + 0.001 "),
     "the limits": ("sgdkit.toml", "cpu_seconds = 1", "cpu_seconds = 2"),
     "more points": ("sgdkit.toml", "[points]\n", "[points]\ndouble = 7.25\n"),

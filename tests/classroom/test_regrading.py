@@ -47,7 +47,7 @@ def test_any_changes_end_as_a_run_from_scratch_does(tmp_path, seed):
         ("a trial", {QUADRUPLE: 3}),
         ("a data file", {}),
         ("a symptom", {DOUBLE: 1, NEGATE: 2}),  # only those that failed
-        ("the solution", {QUADRUPLE: 1}),
+        ("the catalogue", {DOUBLE: 1, NEGATE: 2}),
     ],
 )
 def test_an_edit_of_the_course_redoes_only_what_it_can_affect(tmp_path, edit, tried):
@@ -85,6 +85,26 @@ def test_new_points_parse_nothing_and_start_no_worker(tmp_path, monkeypatch, cap
         patch.delattr(parsing, "quietly_parse")
         print_summary(term.grade(processes=2))
     assert f"Gave {count + 1} records the new points." in capsys.readouterr().out
+    assert term.results() == term.from_scratch()
+
+
+@slow
+def test_a_mended_check_remakes_only_its_own_table_of_mistakes(tmp_path, monkeypatch):
+    monkeypatch.setenv("SGDKIT_CACHE", str(tmp_path / "cache"))
+    term = graded(tmp_path, ann="nearly")
+    before = set((tmp_path / "cache/tables").iterdir())
+    term.edits.add("a verdict")
+    assert term.grade().records[0].exercises[0].symptom == "a_little_more"
+    [new] = set((tmp_path / "cache/tables").iterdir()) - before
+    assert new.name.startswith(NEGATE)
+
+
+@slow
+def test_a_changed_solution_redoes_the_trials_in_which_it_stood_in(tmp_path):
+    term = graded(tmp_path, ann="right", bob="nearly")
+    term.edits.add("the solution")
+    tried = term.grade().effort.tried
+    assert tried[QUADRUPLE] == 1 and tried[DOUBLE] <= 1  # its table of mistakes changes too
     assert term.results() == term.from_scratch()
 
 

@@ -1,0 +1,49 @@
+"""Hashes of values and files, which tell whether a stored result still holds."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+
+from grader.course.course import EXERCISES, SOLUTIONS, SUPPORT, Course
+
+# These are made from the others, or reach a record only through the assignment or the decisions.
+_LEFT_OUT = (
+    f"{EXERCISES}/*.md",
+    f"{SUPPORT}/bank/*",
+    f"{SUPPORT}/course.toml",
+    f"{SOLUTIONS}/*.rubrics.toml",
+)
+
+
+def course_files(course: Course) -> list[Path]:
+    folders = (folder / part for folder in course.folders for part in (EXERCISES, SOLUTIONS))
+    files = (path for folder in folders for path in files_in(folder))
+    return [path for path in files if not any(map(path.match, _LEFT_OUT))]
+
+
+def files_in(folder: Path) -> Iterator[Path]:
+    """At any depth, without hidden files and bytecode."""
+    for place, folders, names in os.walk(folder, followlinks=True):
+        folders[:] = sorted(it for it in folders if not it.startswith((".", "__pycache__")))
+        paths = (Path(place, name) for name in sorted(names) if not name.startswith("."))
+        yield from filter(Path.is_file, paths)
+
+
+def files_digest(paths: Iterable[Path]) -> str:
+    """It stays the same when the course is moved."""
+    return digest([(path.name, hashlib.sha256(path.read_bytes()).digest()) for path in paths])
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
+
+
+def bytes_digest(pieces: Iterable[bytes]) -> str:
+    return digest([hashlib.sha256(each).hexdigest() for each in pieces])
+
+
+@cache
+def engine_digest() -> str:
+    return files_digest(files_in(Path(__file__).parents[1]))
