@@ -1,6 +1,7 @@
 """Gives each student one current hand-in, among those of this input and of earlier runs."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -24,6 +25,10 @@ class Plan:
     retired: dict[str, str | None] = field(default_factory=dict)  # a record's name -> its new one
     outdated: list[str] = field(default_factory=list)  # whose record is of later work
     replacing: list[str] = field(default_factory=list)  # whose record is of another input's work
+
+    def kept(self, records: Mapping[str, Record]) -> list[Record]:
+        """Those that stay, although this input has no current hand-in for them."""
+        return [records[name] for name in sorted(records.keys() - {*self.hand_ins, *self.retired})]
 
 
 @dataclass

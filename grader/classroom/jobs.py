@@ -1,13 +1,13 @@
 """Marks hand-ins in the pool's processes. No fault there becomes a zero, or stops the others."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from grader.classroom import fingerprints
 from grader.classroom.current import identified
+from grader.classroom.decoding import decoded
 from grader.classroom.new_points import with_points
 from grader.classroom.stored_trials import packed_trials, read_trials
 from grader.classroom.versions import Versions
@@ -24,7 +24,6 @@ from grader.processes import usable_cores
 from grader.proof.recording import record_mistakes
 from grader.record import Record, Scale, to_json
 from grader.reports.pages import feedback_page
-from grader.submission import answer_sheet
 from grader.submission.written import written_answers
 from grader.words import some_of
 
@@ -35,10 +34,16 @@ class Job:
     source: str
     fingerprint: str
     decisions: Decisions
+    trials: Path | None  # the file with the student's earlier ones
+
+
+@dataclass(frozen=True)
+class Shared:
+    """What is the same for all the jobs of a run."""
+
     guarantees: list[str]
     scale: Scale | None
     setting: str  # of `Fingerprints`
-    trials: Path | None  # the file with the student's earlier ones
 
 
 @dataclass(frozen=True)
@@ -52,14 +57,17 @@ class Graded:
     reused: int = 0  # how many others there were
 
 
-def grade_all(jobs: list[Job], setup: Setup, processes: int | None) -> Iterator[Graded]:
+def grade_all(
+    jobs: list[Job], shared: Shared, setup: Setup, processes: int | None
+) -> Iterator[Graded]:
     """Nothing is yielded until the reference has earned full marks in the same pool."""
     if not jobs:
         return
     record_mistakes(setup.assignment)
     waiting: list[Graded] = []
     is_proven = False
-    for result in _results([None, *jobs], setup, min(processes or usable_cores(), len(jobs) + 1)):
+    processes = min(processes or usable_cores(), len(jobs) + 1)
+    for result in _results([None, *jobs], shared, setup, processes):
         if isinstance(result, Graded):
             waiting.append(result)
         elif result:
@@ -70,42 +78,46 @@ def grade_all(jobs: list[Job], setup: Setup, processes: int | None) -> Iterator[
             yield waiting.pop()
 
 
-def _results(jobs: list[Job | None], setup: Setup, processes: int) -> Iterator[Graded | str]:
+def _results(
+    jobs: list[Job | None], shared: Shared, setup: Setup, processes: int
+) -> Iterator[Graded | str]:
     """When a process dies, the oldest job is tried alone, which in the end finds the cause."""
-    pending = dict.fromkeys(jobs)
+    pending, work = dict.fromkeys(jobs), partial(_work, shared)
     while pending:
         try:
-            for job, result in run_jobs(_work, list(pending), setup, processes):
+            for job, result in run_jobs(work, list(pending), setup, processes):
                 del pending[job]
                 yield result
         except GraderFault:
             suspect = next(iter(pending))
             del pending[suspect]
             try:
-                yield from (result for _, result in run_jobs(_work, [suspect], setup, 1))
+                yield from (result for _, result in run_jobs(work, [suspect], setup, 1))
             except GraderFault as fault:
                 if suspect is None:
                     raise
-                yield _ungraded(suspect, fault, setup.assignment, setup.seed)
+                yield _ungraded(suspect, shared, fault, setup.assignment, setup.seed)
 
 
-def _work(marker: Marker, job: Job | None) -> Graded | str:
+def _work(shared: Shared, marker: Marker, job: Job | None) -> Graded | str:
+    """Without a job it marks the reference, and returns what is wrong with that."""
     if job is None:
         return _reference_problem(marker)
     assignment, seed = marker.assignment, marker.examiner.bank.seed
     if job.hand_in.held:
-        return _held(job, job.hand_in.held, assignment, seed)
+        return _held(job, shared, job.hand_in.held, assignment, seed)
     try:
         submission = read_hand_in(job.hand_in, marker.course)
         earlier = read_trials(job.trials) if job.trials else {}
-        trials = TrialCache(earlier, _versions(marker, job.setting).of)
+        trials = TrialCache(earlier, _versions(marker, shared.setting).of)
         record = marker.mark_in_detail(submission, job.hand_in.student, cache=trials).record
-        record.written = written_answers(submission, assignment.questions, _decoded)
-        graded, reused = _finished(job, record, assignment), len(trials.used) - len(trials.tried)
+        record.written = written_answers(submission, assignment.questions, decoded)
+        graded = _finished(job, shared, record, assignment)
+        reused = len(trials.used) - len(trials.tried)
         packed = packed_trials(trials.used) if trials.used.keys() != earlier.keys() else None
         return replace(graded, trials=packed, tried=trials.tried, reused=reused)
     except Exception as fault:
-        return _ungraded(job, fault, assignment, seed)
+        return _ungraded(job, shared, fault, assignment, seed)
 
 
 @cache
@@ -123,41 +135,35 @@ def _reference_problem(marker: Marker) -> str:
     return f"does not pass {some_of(failed, 3)}. {advice}" if failed else ""
 
 
-def _ungraded(job: Job, fault: Exception, assignment: Assignment, seed: int | None) -> Graded:
+def _ungraded(
+    job: Job, shared: Shared, fault: Exception, assignment: Assignment, seed: int | None
+) -> Graded:
     reason = (
         f"Not graded, through no fault of the student's: {_described(fault).rstrip('.')}. "
         "The next run tries again."
     )
     job = replace(job, fingerprint=fingerprints.of_no_hand_in(job.fingerprint))
-    return _held(job, [reason], assignment, seed)
+    return _held(job, shared, [reason], assignment, seed)
 
 
-def _held(job: Job, reasons: list[str], assignment: Assignment, seed: int | None) -> Graded:
+def _held(
+    job: Job, shared: Shared, reasons: list[str], assignment: Assignment, seed: int | None
+) -> Graded:
     record = Record(
         student=job.hand_in.student, seed=seed or 0, score=None, max_score=assignment.total
     )
     record.assignment, record.title = assignment.name, assignment.title
     record.held, record.flags = reasons, [*reasons, *job.hand_in.flags]
-    return _finished(job, record, assignment)
+    return _finished(job, shared, record, assignment)
 
 
-def _finished(job: Job, record: Record, assignment: Assignment) -> Graded:
+def _finished(job: Job, shared: Shared, record: Record, assignment: Assignment) -> Graded:
     record = with_points(identified(record, job.hand_in), assignment)
     record.origin, record.source = job.hand_in.origin, job.source
-    record.fingerprint, record.guarantees = job.fingerprint, job.guarantees
-    record.scale = job.scale
+    record.fingerprint, record.guarantees = job.fingerprint, shared.guarantees
+    record.scale = shared.scale
     record = final_record(record, job.decisions, assignment.deadline)
     return Graded(to_json(record), feedback_page(record))
-
-
-def _decoded(data: bytes) -> str:
-    """Text in an old code page is Western, unless many of its letters come in runs beyond ASCII."""
-    is_western = len(re.findall(rb"[\x80-\xff]{3}", data)) < 3
-    if is_western or answer_sheet.encoding_of(data) != "cp1252":
-        return answer_sheet.decoded(data)
-    from charset_normalizer import from_bytes
-
-    return str(from_bytes(data).best() or answer_sheet.decoded(data))
 
 
 def _described(fault: Exception) -> str:

@@ -4,15 +4,17 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from grader.classroom.current import plan_run
-from grader.classroom.fingerprints import Fingerprints, is_of
-from grader.classroom.jobs import Graded, Job, grade_all
-from grader.classroom.new_points import Renewal, apply_points
+from grader.classroom.fingerprints import Fingerprints
+from grader.classroom.jobs import Graded, Shared, grade_all
+from grader.classroom.new_points import apply_points
+from grader.classroom.notices import on_moves, on_records
 from grader.classroom.publishing import publish
 from grader.classroom.remembered import place_of, remember_notices
 from grader.classroom.rescaling import scale_for
 from grader.classroom.roster import Roster
 from grader.classroom.standing import Standing, withdraw
 from grader.classroom.store import Store, in_brief, open_store
+from grader.classroom.workload import workload
 from grader.course.typed_toml import read_toml
 from grader.decisions.entries import ClassFile
 from grader.decisions.final import as_graded
@@ -24,7 +26,6 @@ from grader.judging.pool import Setup
 from grader.record import Record, from_json
 from grader.reports.summary import Effort, Outcome
 from grader.running.launchers import guarantees_of
-from grader.words import some_of
 
 Tracker = Callable[[Iterable[Graded], int], Iterable[Graded]]
 
@@ -71,55 +72,24 @@ def grade_class(
             on_start()
             copy_rubrics(out, setup.assignment)
             standing.read_again()
-        kept = [records[name] for name in sorted(records.keys() - {*plan.hand_ins, *plan.retired})]
 
-        prints, guarantees = Fingerprints.of(setup), guarantees_of(setup.confinement)
+        fingerprints, effort = Fingerprints.of(setup), Effort()
+        work = workload(plan, records, fingerprints, store, standing.ledger, place)
         scale = scale_for(Record(student="", score=None, max_score=setup.assignment.total), roster)
-        effort, jobs, renewals = Effort(), [], []
-        for record in kept:
-            if prints.lacks_only_the_points(record):
-                name, renewed = record.student, prints.renewed(record)
-                renewals.append(Renewal(name, record.source, renewed, standing.ledger.of(name)))
-        for name, hand_in in plan.hand_ins.items():
-            old, fingerprint = records.get(name), prints.of_hand_in(hand_in)
-            if old and old.fingerprint == fingerprint:
-                continue
-            decisions = standing.ledger.of(name)
-            if old and is_of(old, hand_in) and prints.lacks_only_the_points(old):
-                renewals.append(Renewal(name, place, fingerprint, decisions))
-            else:
-                # Deleting a record is the way to have all of a hand-in tried again.
-                trials = store.trials_path(name) if old else None
-                shared = guarantees, scale, prints.setting
-                jobs.append(Job(hand_in, place, fingerprint, decisions, *shared, trials))
-        for graded in track(grade_all(jobs, setup, processes), len(jobs)):
+        shared = Shared(guarantees_of(setup.confinement), scale, fingerprints.setting)
+        for graded in track(grade_all(work.jobs, shared, setup, processes), len(work.jobs)):
             effort.add(graded.tried, graded.reused)
             with store.deciding():
                 withdraw(store)
-                _save(store, graded, records, prints)
-        if renewals:
-            effort.with_new_points = len(renewals)
+                _save(store, graded, records, fingerprints.is_course_unedited())
+        if work.renewals:
+            effort.with_new_points = len(work.renewals)
             with store.deciding():
                 withdraw(store)
-                apply_points(store, renewals, setup.assignment, scale, processes)
+                apply_points(store, work.renewals, setup.assignment, scale, processes)
 
         damaged = sorted(set(damaged) - {store.record_path(name) for name in plan.hand_ins})
-        notices = [*download.notices, *_on_earlier_runs(kept, damaged, prints)]
-        news = _listed(
-            {
-                "Now under a new name": [name for name, heir in plan.retired.items() if heir],
-                "No longer a row, as the input is now read in another way": [
-                    name for name, heir in plan.retired.items() if not heir
-                ],
-                "Not graded again, as another input held a later hand-in of theirs": plan.outdated,
-                "Graded in place of another input's hand-in of theirs, whose record is now in "
-                "replaced/": plan.replacing,
-            }
-        )
-        if older := [name for name, each in sorted(records.items()) if each.older_checks]:
-            notices.append(
-                f"Packed with older checks, and graded with the present ones: {some_of(older)}."
-            )
+        notices = [*download.notices, *on_records(records, plan, damaged, fingerprints)]
         with store.deciding():  # decisions may have been made meanwhile
             for name in plan.retired:
                 withdraw(store)
@@ -127,35 +97,20 @@ def grade_class(
             standing = Standing(store, store.read_all()[0], deadline, roster, plan.hand_ins)
             final = standing.save_all()
             remember_notices(out, notices)
-            notices += news + standing.notices(final)
-            outcome = Outcome(final, graded=len(jobs), notices=notices, effort=effort)
+            notices += on_moves(plan) + standing.notices(final)
+            outcome = Outcome(final, graded=len(work.jobs), notices=notices, effort=effort)
             publish(store, outcome, roster)
         return outcome
 
 
-def _save(store: Store, graded: Graded, records: dict[str, Record], prints: Fingerprints) -> None:
+def _save(store: Store, graded: Graded, records: dict[str, Record], keep_trials: bool) -> None:
     new = as_graded(in_brief(from_json(graded.record)))
     old = records.get(new.student)
     if old and (old.work or old.score is not None):
         is_grade_lost = old.score is not None and new.score is None
         if old.work != new.work or is_grade_lost:
             store.keep_copy(old)
-    if graded.trials and prints.is_course_unedited():
+    if graded.trials and keep_trials:
         store.write_trials(new.student, graded.trials)
     store.write(new.student, graded.record, graded.page)
     records[new.student] = new
-
-
-def _on_earlier_runs(kept: list[Record], damaged: list[Path], prints: Fingerprints) -> list[str]:
-    outdated = [each for each in kept if not prints.is_current(each)]
-    outdated = [each for each in outdated if not prints.lacks_only_the_points(each)]
-    lists = {
-        "Kept from an earlier run, and not from this input": [each.student for each in kept],
-        "Of those, graded under other checks or settings": [each.student for each in outdated],
-        "Damaged or misnamed records, left out of the grades": [each.name for each in damaged],
-    }
-    return _listed(lists)
-
-
-def _listed(lists: dict[str, list[str]]) -> list[str]:
-    return [f"{title}: {some_of(names)}." for title, names in lists.items() if names]

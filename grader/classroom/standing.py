@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from grader.classroom import adjustments
 from grader.classroom.current import identified
 from grader.classroom.fingerprints import is_of
+from grader.classroom.notices import listed
 from grader.classroom.publishing import withdraw_uploads
 from grader.classroom.rescaling import scale_for
 from grader.classroom.roster import Roster
@@ -24,7 +25,6 @@ from grader.errors import UsageError
 from grader.handins.handin import HandIn
 from grader.record import Record, to_json
 from grader.reports.pages import feedback_page
-from grader.words import some_of
 
 
 class Standing:
@@ -149,7 +149,7 @@ class Standing:
             ],
             "Decisions on students who have no record": [each.name for each in ledger.orphans],
         }
-        return [f"{title}: {some_of(names)}." for title, names in lists.items() if names]
+        return listed(lists)
 
     def _graded(self, stored: Record) -> Record:
         hand_in = self._hand_ins.get(stored.student)

@@ -8,7 +8,7 @@ import msgspec
 
 from grader.course.outline import Exercise
 from grader.record import ExerciseResult
-from grader.submission.program import Plan
+from grader.submission.plan import Plan
 from grader.worker.protocol import Raised
 
 

@@ -11,14 +11,15 @@ from grader.course.laws import Check, checks_of
 from grader.course.outline import Exercise
 from grader.course.symptoms import Attempt
 from grader.judging.cache import TrialCache, TrialResult
-from grader.judging.obstacles import explain_loading, load_problems, without_answer
+from grader.judging.obstacles import load_problems, stopped, with_loading_error, without_answer
 from grader.judging.oracles import Probing
 from grader.judging.scoring import score, without_trial
 from grader.judging.verdicts import Group, Judge, Unreadable
-from grader.record import ExerciseResult
+from grader.record import ExerciseResult, Status
 from grader.running.conversation import Run, converse
 from grader.running.launchers import Launcher
-from grader.submission.program import Plan, Program
+from grader.submission.plan import Plan
+from grader.submission.program import Program
 from grader.submission.statements import Statement
 from grader.worker.protocol import Busy, Raised, Recipe, Request
 from grader.worker.wasm import SOMETHING
@@ -140,15 +141,14 @@ class Examiner:
         # Most statements of a whole file have nothing to do with this answer.
         failed_steps = run.loaded.failed_steps if run.loaded and not plan.is_plain else {}
         if run.ending and result.status != "passed":
-            result.status = "timeout" if run.ending.timed_out else "error"
-            result.message = f"The answer {run.ending.cause}"
+            status: Status = "timeout" if run.ending.timed_out else "error"
+            result = stopped(result, status, f"The answer {run.ending.cause}")
             if run.ending.timed_out and run.last_place:
                 busy_at = _within(plan, run.last_place)
-            result.explain([])
         elif not (attempts or plan.definitions):
             result = without_answer(plan, exercise) or result
         else:
-            explain_loading(result, plan, load_problems(plan, failed_steps), attempts)
+            result = with_loading_error(result, plan, load_problems(plan, failed_steps), attempts)
         errors = [each.raised for each in attempts if each.raised]
         if errors or not attempts:
             errors += failed_steps.values()

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from grader.course.outline import Exercise
 from grader.judging.examiner import Examined
 from grader.record import Excerpt, ExerciseResult
-from grader.submission.program import Plan, Program
+from grader.submission.plan import Plan
+from grader.submission.program import Program
 from grader.submission.published import solved_in
 from grader.submission.statements import Statement, statements_of
 
@@ -47,7 +48,7 @@ def _excerpts(statements: list[Statement], plan: Plan, result: ExerciseResult) -
     answer = set(plan.definitions)
     pieces: dict[tuple[str, int], tuple[int, Statement, list[int]]] = {}
     for each in statements:
-        if (place := _place(each)) not in pieces:
+        if (place := each.source.place(each.first_line)) not in pieces:
             failing = _failing_lines(each, plan, said)
             if each in answer or failing or not (each.is_import or each.name in others):
                 pieces[place] = 0 if each in answer else 1 if failing else 2, each, failing
@@ -62,14 +63,8 @@ def _excerpts(statements: list[Statement], plan: Plan, result: ExerciseResult) -
     return excerpts
 
 
-def _place(statement: Statement) -> tuple[str, int]:
-    """Its file or cell, and its first line there."""
-    file, _, number = statement.source.locate(statement.first_line).rpartition(", line ")
-    return file, int(number)
-
-
 def _failing_lines(statement: Statement, plan: Plan, said: str) -> list[int]:
-    file, first = _place(statement)
+    file, first = statement.source.place(statement.first_line)
     if f"{file}, line " not in said:
         return []
     count = statement.last_line - statement.first_line + 1

@@ -6,8 +6,8 @@ from grader.course.outline import Exercise
 from grader.course.symptoms import Attempt
 from grader.judging.scoring import without_trial
 from grader.judging.wording import explain
-from grader.record import ExerciseResult
-from grader.submission.program import Plan
+from grader.record import ExerciseResult, Status
+from grader.submission.plan import Plan
 from grader.submission.statements import Statement
 from grader.worker.protocol import Raised
 
@@ -36,27 +36,30 @@ def without_answer(plan: Plan, exercise: Exercise) -> ExerciseResult | None:
     return None
 
 
-def explain_loading(
+def stopped(result: ExerciseResult, status: Status, message: str) -> ExerciseResult:
+    """The same marks, with what stopped the answer in place of a guess at its mistake."""
+    return replace(result, status=status, message=message, diagnosis=None, symptom=None, causes=[])
+
+
+def with_loading_error(
     result: ExerciseResult, plan: Plan, problems: dict[str, Raised], attempts: list[Attempt]
-) -> None:
-    """If the answer failed because a statement that it needs did, say so in place of a guess."""
+) -> ExerciseResult:
+    """If the answer failed because a statement that it needs did, the result says so."""
     if result.status in ("passed", "not_started"):
-        return
+        return result
     is_cut_short = not attempts or any(
         a.raised and a.raised.kind in _MISSING_NAME for a in attempts
     )
     errors = plan.syntax_errors()
     if errors and (is_cut_short or not errors[0].binds):
-        message, result.exception = _syntax_message(errors[0]), "SyntaxError"
-    elif problems and is_cut_short:
+        message = _syntax_message(errors[0])
+        return replace(stopped(result, "error", message), exception="SyntaxError")
+    if problems and is_cut_short:
         message, raised = next(iter(problems.items()))
-        result.exception = raised.kind[:80]
-    elif not attempts:
-        message = f"{plan.name} is not a function or a class."
-    else:
-        return
-    result.status, result.message = "error", message
-    result.explain([])
+        return replace(stopped(result, "error", message), exception=raised.kind[:80])
+    if not attempts:
+        return stopped(result, "error", f"{plan.name} is not a function or a class.")
+    return result
 
 
 def load_problems(plan: Plan, failed_steps: dict[int, Raised]) -> dict[str, Raised]:

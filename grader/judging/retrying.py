@@ -8,6 +8,7 @@ from grader.course.assignment import Assignment
 from grader.course.outline import Exercise
 from grader.judging.earlier_work import in_order_of_the_term, published_program
 from grader.judging.examiner import Examined, Examiner
+from grader.judging.obstacles import stopped
 from grader.record import ExerciseResult
 from grader.submission.program import Program
 
@@ -109,15 +110,7 @@ class Retrier:
             return result
         ids = [each.id for each in causes]
         message = f"It uses {' and '.join(ids)}, which must pass first."
-        return replace(
-            result,
-            status="blocked",
-            blocked_by=ids,
-            message=message,
-            diagnosis=None,
-            symptom=None,
-            causes=[],
-        )
+        return replace(stopped(result, "blocked", message), blocked_by=ids)
 
 
 def _combined(second: ExerciseResult, first: ExerciseResult, ids: list[str]) -> ExerciseResult:

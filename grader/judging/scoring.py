@@ -10,7 +10,7 @@ from grader.course.outline import Exercise
 from grader.course.symptoms import Attempt
 from grader.judging.wording import describe
 from grader.record import Cause, CheckResult, ExerciseResult, Failure, Status
-from grader.submission.program import Plan
+from grader.submission.plan import Plan
 from grader.submission.source import Source
 
 

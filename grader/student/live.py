@@ -19,7 +19,8 @@ from grader.judging.literals import case_id
 from grader.judging.obstacles import without_answer
 from grader.judging.oracles import ask_here
 from grader.student.failing_case import show_to_debuggers
-from grader.submission.program import Plan, Program
+from grader.submission.plan import Plan
+from grader.submission.program import Program
 from grader.submission.statements import Statement
 from grader.worker.loader import Loader
 from grader.worker.properties import steady_hypothesis

@@ -1,47 +1,24 @@
 """Reads a notebook as one Python source, with no kernel and no reliance on its metadata."""
 
-import ast
 import json
 import posixpath
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from textwrap import dedent
 from typing import Any
 
 from grader.submission.files import File, folder_of
-from grader.submission.names import plain_names
-from grader.submission.parsing import UNPARSABLE, Broken, quietly_parse
+from grader.submission.ipython import without_magics, without_prompts
+from grader.submission.parsing import parses
 from grader.submission.source import Source
 
-_PYTHON_CELL_MAGICS = ("time", "timeit", "capture", "prun", "writefile", "file")
 _MAX_PIECES = 20  # of one split cell
 _OPENS_CODE = re.compile(r"^(?:def|class|import|from) ", re.MULTILINE)
 _CHECK = re.compile(r"""^[^#\n]*?\bsgdkit\.check\(\s*["'](?:\w+\.)?(\w+)""", re.MULTILINE)
-_FIRST_PROMPT = re.compile(r"[ \t]*(?:>>>|In \[\d+\]:)")
-_PROMPT = re.compile(r"^[ \t]*(?:>>>|In \[\d+\]:|\.{3,}:?)(?: |$)", re.MULTILINE)
 _IMPORTED = re.compile(r"^(?:from|import) +(\w+)", re.MULTILINE)
-_KEEPS_OUTPUT = "if (_output := ({})) is not None: _ = _output"
 _WRITEFILE = re.compile(r"\s*%%(?:write)?file +(-a +|--append +)?(.+)\n?")
-_MAGIC = re.compile(
-    r"^([ \t]*)(?:"
-    r"(?:\w+[ \t]*=[ \t]*)?(?:%%?[A-Za-z]\w*(?:[ \t].*)?|![^=\n].*)"
-    r"|\?+[\w.]+|[\w.]+\?+[ \t]*)$",
-    re.MULTILINE,
-)
-# The magics that give names their values, as plain Python. All others do nothing here.
-_TRANSLATIONS = {
-    r"((?:[\w, ]+=[ \t]*)?)%time[ \t]+(.*)": r"\1\2",
-    r"%pylab\b.*": "import numpy, matplotlib; from pylab import *; from numpy import *",
-    r"""%run[ \t]+(?:-i[ \t]+)?["']?(?:\./)?([^"'\n]+?)(?:\.py|\.ipynb)?["']?[ \t]*""": (
-        r"globals().update((k, v) for k, v in vars(__import__('\1'.replace('/', '.'), "
-        r"fromlist='*')).items() if k[:2] != '__')"
-    ),
-    r"%(?:set_)?env[ \t]+(\w+)[ \t=]+([^'\n]*)": r"__import__('os').environ['\1'] = '\2'",
-    r"(\w+[ \t]*=[ \t]*)!.*": r"\1__import__('os').system('')",  # refused, where it is needed
-    r"%cd[ \t]+([^'\n]+)": r"__import__('os').chdir('\1')",
-}
 
 
 @dataclass(frozen=True)
@@ -83,7 +60,7 @@ def joined(name: str, cells: Iterable[Cell]) -> Source:
     # The last definition counts, so the cells that a kernel runs go last.
     for cell in sorted(cells, key=_is_live):
         if cell.is_code or _is_retyped_answer(cell.code):
-            code = _without_magics(_without_prompts(cell.code))
+            code = without_magics(without_prompts(cell.code))
             if not _goes_on(parts[opened : opened + _MAX_PIECES], code):
                 code, opened = dedent(code), len(parts)
             parts.append(code)
@@ -92,39 +69,6 @@ def joined(name: str, cells: Iterable[Cell]) -> Source:
             first_live_line = first_live_line if _is_live(cell) else line
     written = _written_files(folder_of(name), cells)
     return Source(name, "\n".join(parts), tuple(starts), first_live_line, writes=written)
-
-
-def unwrapped(node: ast.stmt | Broken) -> Sequence[ast.stmt | Broken]:
-    """An exported notebook holds the code of a `%%time` cell as a string, on one line."""
-    match node:
-        case ast.Expr(
-            ast.Call(
-                ast.Attribute(attr="run_cell_magic"),
-                [ast.Constant(magic), _, ast.Constant(str(code))],
-            )
-        ) if magic in _PYTHON_CELL_MAGICS:
-            with suppress(*UNPARSABLE):
-                cell = quietly_parse(code)
-                for part in ast.walk(cell):
-                    ast.copy_location(part, node)
-                return cell.body
-    return [node]
-
-
-def with_last_output(source: Source, nodes: list[ast.stmt | Broken]) -> list[ast.stmt | Broken]:
-    """A kernel keeps the value that a cell ends with as `_`. That matters only if code reads it."""
-    values = (node.value for node in nodes if isinstance(node, ast.Assign))
-    if "_" not in plain_names(*values):
-        return nodes
-    ends = [source.end_of_cell(getattr(node, "lineno", 0)) for node in nodes]
-    for place, node in enumerate(nodes):
-        if isinstance(node, ast.Expr) and ends[place + 1 : place + 2] != [ends[place]]:
-            with suppress(*UNPARSABLE):
-                [kept] = quietly_parse(_KEEPS_OUTPUT.format(ast.unparse(node.value))).body
-                for part in ast.walk(kept):
-                    ast.copy_location(part, node)
-                nodes[place] = kept
-    return nodes
 
 
 def cells_in(notebook: Any) -> list[Cell]:
@@ -180,41 +124,9 @@ def _goes_on(pieces: list[str], code: str) -> bool:
     if not 0 < len(pieces) < _MAX_PIECES:
         return False
     has_returned = before.rstrip().rpartition("\n")[2].startswith("    return ")
-    return not _parses(before) or (not has_returned and _parses(f"{before}\n{code}"))
+    return not parses(before) or (not has_returned and parses(f"{before}\n{code}"))
 
 
 def _is_retyped_answer(text: str) -> bool:
     """One key turns a code cell into Markdown. Code that is quoted in prose is not an answer."""
-    return bool(_OPENS_CODE.search(text)) and _parses(text)
-
-
-def _without_prompts(code: str) -> str:
-    """IPython takes them off a cell that was pasted from a terminal, and so starts with one."""
-    starts = code.lstrip("\n").split("\n", 2)[:2]
-    has_prompts = any(_FIRST_PROMPT.match(line) for line in starts) and not _parses(code)
-    return _PROMPT.sub("", code) if has_prompts else code
-
-
-def _without_magics(code: str) -> str:
-    """Replace IPython's own syntax, keeping each line in its place."""
-    if magic := re.match(r"\s*%%(\w+)", code):
-        if magic[1] not in _PYTHON_CELL_MAGICS:
-            return "\n" * code.count("\n")
-    elif not (_MAGIC.search(code) and not _parses(code)):
-        return code
-    return _MAGIC.sub(lambda line: line[1] + _translated(line[0].strip()), code)
-
-
-def _translated(magic: str) -> str:
-    for pattern, python in _TRANSLATIONS.items():
-        if found := re.fullmatch(pattern, magic):
-            return found.expand(python)
-    return "pass"
-
-
-def _parses(code: str) -> bool:
-    try:
-        quietly_parse(code)
-    except UNPARSABLE:
-        return False
-    return True
+    return bool(_OPENS_CODE.search(text)) and parses(text)

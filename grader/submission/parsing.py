@@ -45,6 +45,14 @@ def quietly_parse(text: str | bytes) -> ast.Module:
         return ast.parse(text)
 
 
+def parses(code: str) -> bool:
+    try:
+        quietly_parse(code)
+    except UNPARSABLE:
+        return False
+    return True
+
+
 def _parse_in_pieces(lines: list[str], names: frozenset[str]) -> Iterator[ast.stmt | Broken]:
     starts = [*_piece_starts(lines, names), len(lines)]
     # Joining pieces parses them again, and the allowance keeps that in proportion to the file.

@@ -1,124 +1,15 @@
 """A submission with one copy of each module chosen, and the ways to load each of its answers."""
 
-import builtins
-import hashlib
-import marshal
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
 from grader.course.outline import Exercise
-from grader.submission.files import folder_of
-from grader.submission.names import ANY
 from grader.submission.neighbours import Neighbours
+from grader.submission.plan import Plan
 from grader.submission.slicing import Index, Slice
 from grader.submission.source import Source, Submission
 from grader.submission.statements import Statement
-from grader.worker.protocol import Planned, Recipe, Step
-
-_CUT_OFF = re.compile("unexpected indent|unindent|outside")
-_BUILTINS = frozenset(vars(builtins))
-
-
-@dataclass(frozen=True, eq=False)
-class Plan:
-    """One way to load an answer: a slice of its files, or all of them as Python would."""
-
-    name: str
-    neighbours: Neighbours
-    statements: list[Statement]
-    is_plain: bool
-
-    @property
-    def sources(self) -> list[Source]:
-        return self.neighbours.all_sources if self.is_plain else self.neighbours.sources
-
-    @property
-    def data(self) -> dict[str, bytes]:
-        return self.neighbours.all_files if self.is_plain else self.neighbours.named_files
-
-    @cached_property
-    def definitions(self) -> list[Statement]:
-        binders = (each for each in self.statements if self.name in each.binds)
-        return [each for each in binders if each.source.name == self.neighbours.home.name]
-
-    def recipe(self, skipped: Collection[Statement] = ()) -> Recipe:
-        """A step's id is its statement's place in `statements`."""
-        steps: dict[str, list[Step]] = {source.name: [] for source in self.sources}
-        has_scratch = not self.is_plain and any(
-            not (each.is_definition or each.is_import) and each.binds & _BUILTINS
-            for each in self.statements
-        )
-        for id, each in enumerate(self.statements):
-            if each not in skipped:
-                code = marshal.dumps(each.plain_code if self.is_plain else each.code)
-                calls = sorted(each.called_builtins) if has_scratch else []
-                is_harmless = each.is_definition and each.is_constant
-                steps[each.source.name].append(Step(id, code, [*each.binds], is_harmless, calls))
-        home = self.neighbours.home
-        aliases = {word: source.name for word, source in self.neighbours.aliases.items()}
-        data = self.neighbours.laid_out(self.data)
-        recipe = Planned(
-            home.name,
-            self.name,
-            steps,
-            aliases,
-            data,
-            self.neighbours.course.imports_of(self.name),
-            bool(home.cells),
-            self.is_plain,
-        )
-        recipe.tree_of = lambda id: self.statements[id].tree(self.is_plain)
-        return recipe
-
-    def fingerprint(self) -> bytes:
-        """The same for two answers that load in the same way, on whatever lines they stand."""
-        home, data = self.neighbours.home, self.neighbours.laid_out(self.data)
-        order = {source: place for place, source in enumerate(self.sources)}
-        whole = (
-            (self.name, self.is_plain),
-            [(order[each.source], each.digest) for each in self.statements],
-            [(word, order[source]) for word, source in self.neighbours.aliases.items()],
-            [source.name for source in self.sources[1:]],
-            [(bool(it.cells), self.is_plain and it.postpones_annotations) for it in self.sources],
-            (data or len(self.sources) > 1) and folder_of(home.name),
-            [(path, hashlib.sha256(content).digest()) for path, content in data.items()],
-            [each.broken for each in self.syntax_errors()],
-        )
-        return hashlib.sha256(ascii(whole).encode()).digest()
-
-    def may_be_completed(self) -> bool:
-        """Whether other code may yet make an answer of a stub, or of a missing definition."""
-        last = self.definitions[-1].last_line if self.definitions else 0
-        return bool(self.neighbours.helpers) or any(
-            (each.first_line > last and not each.is_constant)
-            or (ANY in each.binds and self.neighbours.course.provided.isdisjoint(each.packages))
-            for each in self.statements
-        )
-
-    def syntax_errors(self) -> list[Statement]:
-        """Those that may be why an answer fails: in it, in what it uses, or cut off from it."""
-        own, home = set(self.definitions), self.neighbours.home
-        if not own:
-            broken = (each for each in self.neighbours.statements_of(home) if each.broken)
-            return [each for each in broken if self.name in home.line(each.first_line)]
-        errors = [each for each in self.statements if each.broken] + self.cut_off()
-        return sorted(errors, key=lambda each: each not in own)
-
-    def cut_off(self) -> list[Statement]:
-        """The error that a line at the margin leaves in the rest of the answer's body."""
-        start = self.definitions[-1].first_line
-        for after in (
-            s for s in self.neighbours.statements_of(self.neighbours.home) if s.first_line > start
-        ):
-            if after.name:
-                break
-            is_conflict = after.source.line(after.first_line).startswith("<<<<<<<")
-            if after.broken and (is_conflict or _CUT_OFF.search(after.broken.problem)):
-                return [after]
-        return []
+from grader.worker.protocol import Recipe
 
 
 class Program:

@@ -29,10 +29,14 @@ class Source:
 
     def locate(self, line: int) -> str:
         """Say where a line of `text` is, in terms that the student can follow."""
+        return "{}, line {}".format(*self.place(line))
+
+    def place(self, line: int) -> tuple[str, int]:
+        """The file, with the cell if it is a notebook, and the line within that."""
         if not self.cells:
-            return f"{self.name}, line {line}"
+            return self.name, line
         first, label = self.cells[self._cell_at(line)]
-        return f"{self.name}, cell {label}, line {line - first + 1}"
+        return f"{self.name}, cell {label}", line - first + 1
 
     def end_of_cell(self, line: int) -> int:
         following = self._cell_at(line) + 1

@@ -14,10 +14,11 @@ from types import CodeType
 from weakref import WeakValueDictionary
 
 from grader.submission import names
-from grader.submission.notebooks import unwrapped, with_last_output
+from grader.submission.ipython import unwrapped, with_last_output
 from grader.submission.parsing import UNPARSABLE, Broken, parse
 from grader.submission.source import Source
 from grader.submission.structure import structure
+from grader.submission.unwritten import count_stubs
 from grader.worker import trees
 
 _Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
@@ -46,7 +47,7 @@ class Statement:
             self.uses |= names.plain_names(node)
         self.binds = names.bound_by(node, self.uses)
         self.is_constant = names.is_constant(node)
-        self.unwritten, self.written = _count_stubs(node)
+        self.unwritten, self.written = count_stubs(node)
 
     @classmethod
     def of_broken(cls, source: Source, broken: Broken) -> "Statement":
@@ -188,26 +189,3 @@ def _split(source: Source, node: ast.stmt, is_live: bool = True) -> Iterator[Sta
 
 def _is_main_test(test: ast.expr) -> bool:
     return ast.unparse(test) in ("__name__ == '__main__'", "'__main__' == __name__")
-
-
-def _count_stubs(node: ast.stmt) -> tuple[int, int]:
-    """How many of a definition's functions are still stubs, and how many are not."""
-    members = node.body if isinstance(node, ast.ClassDef) else [node]
-    functions = [each for each in members if isinstance(each, ast.FunctionDef)]
-    stubs = sum(_is_stub(each, is_method=each is not node) for each in functions)
-    constructors = sum(each.name == "__init__" for each in functions) if stubs else 0
-    return stubs, len(functions) - stubs - constructors
-
-
-def _is_stub(function: ast.FunctionDef, is_method: bool) -> bool:
-    if is_method and (function.name.startswith("_") or function.decorator_list):
-        return False  # a constructor, or the student's own hook
-    body = function.body[1:] if ast.get_docstring(function, False) is not None else function.body
-    match body:
-        case [ast.Raise(ast.Call(args=[_, *_]))] if is_method:
-            return False  # the stubs give no message, so this one is abstract on purpose
-        case [ast.Raise(ast.expr() as error)]:
-            return "NotImplementedError" in names.plain_names(error)
-        case [] | [ast.Pass()] | [ast.Expr(ast.Constant())]:
-            return True
-    return False

@@ -15,7 +15,7 @@ def call(answer, case):
 """
 BASICS = '''
 from hypothesis import strategies as st
-from grader.course.checks import Case, Cases, Exercise, check
+from grader.course.checks import Case, Cases, Exercise, Mismatch, check
 from ._support.basics.trials import call
 from ._support.basics.closeness import is_close
 
@@ -30,7 +30,8 @@ def twice(x):
 @check(DOUBLE, cases=NUMBERS, trial=call, weight=2)
 def test_doubles(case, seen):
     """It is twice x."""
-    assert is_close(seen, twice(case.x))
+    if not is_close(seen, twice(case.x)):
+        raise Mismatch("It is wrong.", what="value", expected=twice(case.x), actual=seen)
 
 @check(DOUBLE, cases=NUMBERS, trial=call)
 def test_keeps_the_sign(case, seen):
@@ -84,11 +85,6 @@ name = "a little more"
 diagnosis = "a_little_more"
 says = "It is 0.1 too much."
 edit = { "x + x" = "0.1 + x + x" }
-
-[[negate.wrong]]
-name = "a little more"
-diagnosis = "a_little_more"
-edit = { "-x" = "0.1 - x" }
 """
 
 

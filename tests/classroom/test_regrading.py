@@ -47,7 +47,7 @@ def test_any_changes_end_as_a_run_from_scratch_does(tmp_path, seed):
         ("a trial", {QUADRUPLE: 3}),
         ("a data file", {}),
         ("a symptom", {DOUBLE: 1, NEGATE: 2}),  # only those that failed
-        ("the catalogue", {DOUBLE: 1, NEGATE: 2}),
+        ("the catalogue", {DOUBLE: 1}),
     ],
 )
 def test_an_edit_of_the_course_redoes_only_what_it_can_affect(tmp_path, edit, tried):
