@@ -42,6 +42,9 @@ def main(
         int | None, typer.Option(min=10, help="The size of the large class. Default: ten times.")
     ] = None,
     scale: Annotated[bool, typer.Option(help="Also grade the large class.")] = True,
+    module: Annotated[
+        list[str] | None, typer.Option(help="Regrade after changes to just this. May be repeated.")
+    ] = None,
     only: Annotated[
         list[Part] | None, typer.Option(help="Just this part. May be repeated.")
     ] = None,
@@ -58,7 +61,7 @@ def main(
             Part.modules: by_module(folder, sample, unusual),
             Part.desk: after_grading(folder, size),
             Part.scale: at_scale(folder, students, size) if scale else (),
-            Part.regrade: after_changes(folder, students),
+            Part.regrade: after_changes(folder, students, module or ()),
             Part.growth: growth(folder),
             Part.wasm: both_ways(folder, 3 * sample),
         }

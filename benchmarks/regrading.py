@@ -3,7 +3,7 @@
 import os
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from unittest.mock import patch
 
@@ -15,13 +15,13 @@ from grader.course.course import EXERCISES, SOLUTIONS
 from grader.course.outline import names_by_module
 
 
-def after_changes(folder: Path, size: int) -> Iterator[Figure]:
+def after_changes(folder: Path, size: int, modules: Sequence[str] = ()) -> Iterator[Figure]:
     """The cache is new, or an earlier run's cases and tables for the same edits would help."""
     with patch.dict(os.environ, SGDKIT_CACHE=str(folder / "cache")):
-        yield from _runs(folder, size)
+        yield from _runs(folder, size, modules or list(names_by_module(WHOLE.exercises)))
 
 
-def _runs(folder: Path, size: int) -> Iterator[Figure]:
+def _runs(folder: Path, size: int, modules: Sequence[str]) -> Iterator[Figure]:
     """Each change stays, so a run differs from the one before in that change alone."""
     everyone, handed_in, course = list(students(size)), folder / "regraded", folder / "edited"
     for student in everyone:
@@ -43,7 +43,7 @@ def _runs(folder: Path, size: int) -> Iterator[Figure]:
     with (handed_in / everyone[0].name / "sgd.py").open("ab") as work:
         work.write(b"\n# handed in again\n")
     yield "after one resubmission", again()
-    for module in names_by_module(WHOLE.exercises):
+    for module in modules:
         checks = course / EXERCISES / f"test_{module}.py"
         for title, count in (("one check", 1), ("all checks", 0)):
             checks.write_text(_mended(checks.read_text("utf-8"), count), "utf-8")

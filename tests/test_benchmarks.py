@@ -1,10 +1,13 @@
 import subprocess
 import sys
+from itertools import islice
 
 import pytest
 
 from benchmarks.classes import students
 from benchmarks.course import COURSE
+from benchmarks.growth import growth
+from benchmarks.regrading import after_changes
 from tests.answers import ROOT
 
 
@@ -23,3 +26,16 @@ def test_the_benchmark_runs_and_grades_its_class_rightly():
     assert done.stdout.count("s per student") == 5 and "rerun of 60" in done.stdout
     assert "report of 60, open" in done.stdout and "review, save and next" in done.stdout
     assert done.stdout.count("a right hand-in of") == len(COURSE.optional)
+
+
+@pytest.mark.slow
+def test_the_benchmark_regrades_after_each_change(tmp_path):
+    titles = [title for title, _ in after_changes(tmp_path, 3, ["samplers"])]
+    assert titles[-2:] == ["after one check of samplers", "after all checks of samplers"]
+    assert "Mended: " in (tmp_path / "regraded-graded/results/s0000.json").read_text("utf-8")
+
+
+@pytest.mark.slow
+def test_the_benchmark_grows_a_hand_in_through_each_command(tmp_path):
+    titles = [title for title, _ in islice(growth(tmp_path), 3)]
+    assert titles == [f"{each}, scratch cells (10,000)" for each in ("grade", "check", "pack")]
