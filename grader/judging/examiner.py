@@ -216,8 +216,8 @@ def _may_be_an_earlier_answers_fault(run: Run, attempts: list[Attempt]) -> bool:
 def _marks_of(trial: TrialResult) -> TrialResult:
     """Its causes stay, as they are fixed text."""
     checks = [replace(each, failure=None) for each in trial.result.checks]
-    result = replace(trial.result, checks=checks, message=None, printed="", summary=[], curves={})
-    return TrialResult(result)
+    result = replace(trial.result, checks=checks, message=None, exception=None)
+    return TrialResult(replace(result, printed="", summary=[], curves={}))
 
 
 def _within(plan: Plan, place: Busy) -> tuple[int, int] | None:

@@ -133,6 +133,13 @@ RIGHT = {"basics.py": basics(), "more.py": QUADRUPLE, "sizes.py": SIZE}
 NEARLY = basics("2 * x + 0.1", "0.1 - x")
 CRASH = basics("2 * x", "x.nope")
 FROM_A_FILE = basics("int(open('factor.txt').read()) * x")
+TELLS = """from basics import double
+def fail():
+    raise type(f"Is{double(4321):.1f}", (Exception,), {})
+k = fail()
+def quadruple(x):
+    return k * double(x)
+"""
 HAND_INS = {
     "right": RIGHT,
     "moved": RIGHT | {"basics.py": "# mine\n\n" + basics()},
@@ -141,6 +148,7 @@ HAND_INS = {
     "moved crash": RIGHT | {"basics.py": "# mine\n\n" + CRASH},
     "blocked": RIGHT | {"basics.py": "def double(x):\n    raise NotImplementedError\n"},
     "two faults": {"basics.py": NEARLY, "more.py": QUADRUPLE.replace("(x))", "(x)) + 0.2")},
+    "tells": {"basics.py": NEARLY, "more.py": TELLS},
     "rivals": {"basics.py": basics(double="x"), "old/basics.py": basics(negate="x")},
     "exits": RIGHT | {"basics.py": "import os\nk = 2\nk = os._exit(1)\n" + basics("k * x")},
     "good data": RIGHT | {"basics.py": FROM_A_FILE, "factor.txt": "2"},

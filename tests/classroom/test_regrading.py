@@ -141,12 +141,15 @@ def test_a_damaged_store_or_a_deleted_record_only_costs_time(tmp_path):
     assert term.results() == term.from_scratch()
 
 
-def test_nothing_that_the_reference_shows_is_stored(tmp_path):
-    term = graded(tmp_path, ann="two faults")
+@pytest.mark.parametrize("hand_in", ["two faults", "tells"])
+def test_nothing_that_the_reference_shows_is_stored(tmp_path, hand_in):
+    term = graded(tmp_path, ann=hand_in)
     store = Store(tmp_path / "out")
     assert store.read("ann").exercises[2].retried_with == [DOUBLE]
     files = [zlib.decompress(store.trials_path("ann").read_bytes()), *term.results().values()]
-    assert not any(b"SECRET" in each or b"own words" in each for each in files)
+    assert not any(
+        word in each for word in (b"SECRET", b"own words", b"Is8642.0") for each in files
+    )
 
 
 @slow
