@@ -52,7 +52,9 @@ def _runs(folder: Path, size: int, modules: Sequence[str]) -> Iterator[Figure]:
 
 def _mended(checks: str, count: int) -> str:
     """Rewords the last laws, or all for 0. That costs as much as any other edit of them."""
-    places = [each.end() for each in re.finditer(r'(?s)\n@check\(.*?-> None:\n    """', checks)]
+    verdicts = re.finditer(r'def test_\w+\([^)]*\bseen\b[^)]*\) -> None:\n    """', checks)
+    if not (places := [each.end() for each in verdicts]):
+        raise RuntimeError("No check was found to change.")
     for place in reversed(places[-count:]):
         checks = f"{checks[:place]}Mended: {checks[place:]}"
     return checks
