@@ -17,6 +17,7 @@ from grader.release.site_scripts import licence_section, scripts
 from grader.storage import write_atomically
 from grader.student.contents import fingerprint, require_plain
 from grader.student.engine import engine_files
+from grader.web import older_python
 
 LISTING = "sgdkit-site.json"  # an open page reads it too, to learn of a new release
 _PAGE = "index.html"
@@ -44,6 +45,7 @@ def site_files(assignment: Assignment) -> Files:
         for pattern in _FOR_THE_TAB
         for path in root.glob(pattern)
     }
+    engine[older_python.FILE_NAME] = msgspec.json.encode(older_python.OlderPython.running())
     parts = python | code | {"course.zip": compiled_with_sources(engine | course)}
     # A name changes with the content, so that no cache can mix two releases.
     paths = {name: f"files/{fingerprint(data)}-{name}" for name, data in parts.items()}

@@ -74,7 +74,7 @@ def converse(
     if not run.done and status is None:
         raise GraderFault("The process that starts the workers was killed.")
     if not run.done or run.done.out_of_memory:
-        run.ending = _ending(run, watchdog.breach, status, launcher.allowance)
+        run.ending = ending_of(run, watchdog.breach, status, launcher.allowance)
     if watchdog.breach == "slow":
         run.lacking = run.lacking or SPEED
     return run
@@ -127,7 +127,7 @@ def _exchange(
         run.garbled = True
 
 
-def _ending(run: Run, breach: Breach | None, status: int | None, limits: Limits) -> Ending:
+def ending_of(run: Run, breach: Breach | None, status: int | None, limits: Limits) -> Ending:
     if breach in ("cpu", "slow") or status == -getattr(signal, "SIGXCPU", 0.5):
         seconds = f"{limits.cpu_seconds:g} seconds"
         question = "Is there an endless loop, or work that could be cut down?"

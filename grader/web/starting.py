@@ -2,7 +2,6 @@
 
 import importlib
 import os
-import signal
 import sys
 import sysconfig
 import tempfile
@@ -11,20 +10,21 @@ from collections.abc import Callable
 from functools import cache
 from io import BytesIO
 from pathlib import Path
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import Any
 
-sys.modules["psutil"] = ModuleType("psutil")
+from grader.worker.libraries import Places
+from grader.worker.rules import enforce_rules
 
 
 def start(page: Any) -> Callable[[str], str]:
     """Returns the function that does the jobs."""
+    _be_like_a_worker()
     from grader.course.course import BUNDLED
     from grader.course.loading import load_assignment
+    from grader.web.older_python import OlderPython
     from grader.web.tab import Tab
     from grader.web.trials import Trials
-    from grader.worker.libraries import Places
-    from grader.worker.rules import enforce_rules
 
     temporary = Path(tempfile.gettempdir())
     (scratch := temporary / "scratch").mkdir()
@@ -37,8 +37,18 @@ def start(page: Any) -> Callable[[str], str]:
         sys.path.append(str(temporary / "packages"))
         importlib.invalidate_caches()
 
-    # The worker sends this signal by itself, so that a loop's line can be named.
-    vars(signal).update(setitimer=lambda *_: None, ITIMER_PROF=2)
     assignment = load_assignment(BUNDLED)
+    older = OlderPython.read(BUNDLED)
     enforce_rules(Places([BUNDLED, sysconfig.get_path("platlib"), "/lib"]), Places([temporary]))
-    return Tab(assignment, Trials(assignment, page, scratch, install)).do
+    return Tab(assignment, Trials(assignment, page, scratch, install), older).do
+
+
+def _be_like_a_worker() -> None:
+    """Before the course's code takes any names from NumPy."""
+    sys.modules["psutil"] = ModuleType("psutil")  # the watchdog imports it, and is not used here
+    from grader.worker.wasm.numbers import widen_integers
+    from grader.worker.wasm.threads import run_threads_in_turn
+
+    host: Any = SimpleNamespace(lack=lambda what: None)
+    widen_integers()
+    run_threads_in_turn(host)

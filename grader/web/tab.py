@@ -1,7 +1,7 @@
 """Does the page's jobs, with the same code as `check`, `lab` and `pack`."""
 
 import re
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, cast
@@ -16,23 +16,27 @@ from grader.lab.answers import examine_with
 from grader.lab.finding import checked_options, choose_experiments
 from grader.lab.runner import run
 from grader.record import ExerciseResult
-from grader.running.launchers import Launcher
+from grader.running.launcher import Launcher
+from grader.running.shortfalls import shortfall_behind
 from grader.student.packing import pack
 from grader.submission.source import Submission
 from grader.views.message import shown_failure
 from grader.web import jobs
 from grader.web.executing import execute
+from grader.web.older_python import OlderPython
 from grader.web.rendering import render
 from grader.web.trials import SLOWDOWN, Trials, key_of
-from grader.web.work import Work, submission_of, work_in
+from grader.web.work import Work, add_the_rest, submission_of, work_in
 
 Reply = dict[str, Any]
+_LACKING = "This may be right: it relies on {}, which Python in a browser lacks."
 _PLACE = re.compile(r"(\S+), line (\d+)")
 
 
 class Tab:
-    def __init__(self, assignment: Assignment, trials: Trials) -> None:
+    def __init__(self, assignment: Assignment, trials: Trials, older: OlderPython) -> None:
         self._assignment, self._trials = assignment, trials
+        self._warnings_on = lru_cache(maxsize=32)(older.warnings_on)
         self._marker = self._new_marker()
         self._read: tuple[Work, Submission] | None = None
 
@@ -60,15 +64,25 @@ class Tab:
         if job.afresh:
             self._marker = self._new_marker()
         chosen = tuple(each for each in self._assignment.available if each.id == job.exercise)
-        record = self._marker.mark(self._submission(job.work), "", chosen)
-        [result] = record.exercises
+        marked = self._marker.mark_in_detail(self._submission(job.work), "", chosen)
+        [(exercise, examined)] = marked.examined.items()
+        result, home = examined.result, marked.program.home(exercise)
         failure = shown_failure(result, result.first_failed)
+        warnings = [*marked.record.held, *(self._warnings_on(home) if home else ())]
+        if result.status != "passed":
+            lacking = filter(None, (shortfall_behind(each.text) for each in examined.errors))
+            warnings += [_LACKING.format(each) for each in dict.fromkeys(lacking)]
+        # That a file holds no answer to this exercise is no news.
+        notes = [each for each in marked.record.notes if not each.startswith("Not graded")]
+        html = render(
+            "verdict.html", result=result, failure=failure, warnings=warnings, notes=notes
+        )
         return {
             "status": result.status,
             "share": result.share,
             "cause": result.diagnosis or result.message or (failure.problem if failure else ""),
             "place": _place_of(result),
-            "html": render("verdict.html", result=result, failure=failure, notes=record.notes),
+            "html": html,
         }
 
     def _experiment(self, job: jobs.Experiment) -> Reply:
@@ -108,8 +122,12 @@ class Tab:
     def _pack(self, job: jobs.Pack) -> Reply:
         with TemporaryDirectory() as folder:
             target = Path(folder, "handin.zip")
-            names, record = pack(self._submission(job.work), self._marker, target)
-            html = render("packed.html", names=names, record=record)
+            submission = self._submission(job.work)
+            names, record = pack(submission, self._marker, target)
+            add_the_rest(target, job.work, self._assignment)
+            sources = (submission.sources[each] for each in names if each in submission.sources)
+            warnings = [warning for each in sources for warning in self._warnings_on(each)]
+            html = render("packed.html", names=names, record=record, warnings=warnings)
             return {"content": target.read_bytes(), "html": html}
 
     def _load(self, job: jobs.Load) -> Reply:

@@ -23,7 +23,7 @@ import msgspec
 from grader.course.assignment import Assignment
 from grader.course.outline import Exercise
 from grader.lab.guard import OutOfTime, silenced
-from grader.running.conversation import Ending, Run, Tell, _ending
+from grader.running.conversation import Ending, Run, Tell, ending_of
 from grader.web.patches import Patches, Undone
 from grader.worker import scratch
 from grader.worker.properties import steady_hypothesis, warm_up_hypothesis
@@ -39,7 +39,7 @@ from grader.worker.protocol import (
 )
 from grader.worker.trial import serve
 
-SLOWDOWN = 2  # how much more time an answer gets in WebAssembly
+SLOWDOWN = 3  # how much more time an answer gets in WebAssembly
 _CRASHED = "crashed Python. Does a function call itself without end?"
 
 
@@ -105,7 +105,7 @@ class Trials:
         if stopped and stopped.why == "crash":
             run.ending = Ending(False, _CRASHED)
         elif stopped or (run.done and run.done.out_of_memory):
-            run.ending = _ending(run, "cpu" if stopped else "memory", None, self._allowance)
+            run.ending = ending_of(run, "cpu" if stopped else "memory", None, self._allowance)
         return run
 
     @contextmanager

@@ -1,8 +1,10 @@
 """A student's work as the page keeps it, and its way into and out of a zip."""
 
 import posixpath
+import zlib
 from contextlib import suppress
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, is_zipfile
 
 import msgspec
 
@@ -11,15 +13,22 @@ from grader.errors import UsageError
 from grader.handins.reading import read_path
 from grader.submission import answer_sheet
 from grader.submission.files import File, folder_of, stem
-from grader.submission.finding import find_answers, written_in
+from grader.submission.finding import find_answers
 from grader.submission.published import FOLDER as PUBLISHED
 from grader.submission.published import is_as_published, solved_in
-from grader.submission.source import Source, Submission
+from grader.submission.source import Submission
 from grader.submission.written import written_answers
 
 # An item's name is its kind, a colon, and a path or a question's id. Data is in Base64.
 Work = dict[str, str]
 TEXT, DATA, ANSWER = "text:", "data:", "answer:"
+_REST = ".sgdkit/rest.json"  # in a folder that grading passes over
+_MAX_REST_BYTES = 20 * 2**20
+
+
+class _Rest(msgspec.Struct):
+    work: Work
+    format: int = 1
 
 
 def submission_of(work: Work, assignment: Assignment) -> Submission:
@@ -30,27 +39,55 @@ def submission_of(work: Work, assignment: Assignment) -> Submission:
     return find_answers(assignment.course, [File(*each) for each in files.items()])
 
 
+def add_the_rest(packed: Path, work: Work, assignment: Assignment) -> None:
+    """The zip is also the only backup, so it gets what `pack` leaves out, such as practice."""
+    asked = {ANSWER + each.id for each in assignment.questions}
+    with ZipFile(packed, "a", ZIP_DEFLATED) as archive:
+        present = {kind + path for path in archive.namelist() for kind in (TEXT, DATA)}
+        rest = {name: text for name, text in work.items() if name not in present | asked}
+        if begun := _without_stubs(rest, assignment):
+            archive.writestr(_REST, msgspec.json.encode(_Rest(begun)))
+
+
 def work_in(path: Path, assignment: Assignment) -> Work:
     """What a zip or a file holds, without untouched stubs. All of it can be read, or none is."""
     found = read_path(path, assignment.course)
     if unread := [each.sentence for each in found.unread if each.may_be_work]:
         raise UsageError(" ".join(unread[:3]))
     answers = written_answers(found, assignment.questions)
-    work = {ANSWER + each.id: each.text for each in answers if each.state == "answered"}
-    sheets = {path for each in answers for path in each.file.split("\n")}
+    work = _rest_in(path)
+    work |= {ANSWER + each.id: each.text for each in answers if each.state == "answered"}
     if not (found.copies or work):
         raise UsageError(f"{path.name} has no answers to this course's exercises.")
-    places = _places(found)
-    for name, data in found.files.items():
-        source = found.sources.get(name)
-        if name in places and not (source and _is_stub(source, found)):
-            if source:
-                work[TEXT + places[name]] = source.text
-            elif name not in sheets:
-                work |= _item(places[name], data)
-    if not work:
+    sheets = {path for each in answers for path in each.file.split("\n")}
+    for name, place in _places(found).items():
+        if source := found.sources.get(name):
+            work[TEXT + place] = source.text
+        elif name not in sheets and place != answer_sheet.NAME:
+            work |= _item(place, found.files[name])
+    if not (work := _without_stubs(work, assignment)):
         raise UsageError(f"{path.name} holds only the exercises as they were handed out.")
     return work
+
+
+def _rest_in(path: Path) -> Work:
+    if not is_zipfile(path):
+        return {}
+    try:
+        with ZipFile(path) as archive:
+            if _REST not in archive.namelist():
+                return {}
+            rest = msgspec.json.decode(archive.open(_REST).read(_MAX_REST_BYTES), type=_Rest)
+        for text in _of_kind(DATA, rest.work).values():
+            msgspec.convert(text, bytes)
+    except (BadZipFile, EOFError, RuntimeError, zlib.error, msgspec.MsgspecError):
+        raise UsageError(f"{path.name} is damaged: its {_REST} cannot be read.") from None
+    return rest.work
+
+
+def _without_stubs(work: Work, assignment: Assignment) -> Work:
+    stubs = {f"{TEXT}{it.name}.py": it.stub.read_text("utf-8") for it in assignment.modules}
+    return {name: text for name, text in work.items() if text != stubs.get(name)}
 
 
 def _places(found: Submission) -> dict[str, str]:
@@ -72,14 +109,6 @@ def _places(found: Submission) -> dict[str, str]:
         if path.startswith(top) and path not in found.from_kit and place not in places.values():
             places.setdefault(path, place)
     return places
-
-
-def _is_stub(source: Source, found: Submission) -> bool:
-    """That of this release, or an older one in which nothing is written."""
-    course = found.course
-    return stem(source.name) in course.names and not (
-        solved_in(source) or any(written_in(course, source, module) for module in course.names)
-    )
 
 
 def _item(path: str, data: bytes) -> Work:

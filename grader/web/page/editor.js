@@ -71,7 +71,7 @@ const definitions = () => [...view.state.doc.toString().matchAll(/^(?:def|class)
 
 /** The names that are defined at the cursor and above it, the nearest first. */
 export function namesAbove() {
-  const above = definitions().filter(({ index }) => index <= view.state.selection.main.head);
+  const above = definitions().filter(({ index }) => index <= view.state.selection.main.from);
   return above.map((each) => each[1]).reverse();
 }
 

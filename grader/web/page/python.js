@@ -57,8 +57,11 @@ export const forgetStopped = () => stopped.clear();
  */
 export function run(job, { signal, givesWay = false } = {}) {
   /** @param {number} seconds */
-  const isUnwanted = (seconds) =>
-    seconds >= GRACE_SECONDS && (signal?.aborted || (givesWay && waiting > 0));
+  function isUnwanted(seconds) {
+    if (seconds < GRACE_SECONDS) return false;
+    say(`Your code has run for ${Math.round(seconds)} s…`);
+    return signal?.aborted || (givesWay && waiting > 0);
+  }
   waiting++;
   const done = queue.then(async () => {
     waiting--;
@@ -67,6 +70,7 @@ export function run(job, { signal, givesWay = false } = {}) {
       if (signal?.aborted) break;
       const message = JSON.stringify({ ...job, stopped: Object.fromEntries(stopped) });
       const { result, why, run, error } = await python.send(message, isUnwanted);
+      say("");
       // The first spare starts only now, so that it does not hold up the first verdict.
       if (python.isUsable && files) spare ??= new Interpreter(await files);
       if (result?.refusal) throw new Error(result.refusal);

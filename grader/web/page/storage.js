@@ -8,8 +8,6 @@ const PREFIX = `sgdkit/${site.course}/`;
 
 /** What could not be stored. It lasts as long as this tab. @type {Map<string, any>} */
 const unsaved = new Map();
-/** @type {((key: string) => void)[]} */
-const listeners = [];
 /** @typedef {"refused" | "full" | "newer" | null} Trouble */
 /** @type {(trouble: Trouble) => void} */
 let report = () => {};
@@ -97,15 +95,15 @@ export const hasUnsaved = (start = "") => [...unsaved.keys()].some((key) => key.
  */
 export const rival = (key) => (unsaved.has(key) ? stored(key)?.value : undefined);
 
-/** @param {(key: string) => void} listener */
-export const onOtherTab = (listener) => listeners.push(listener);
+/** Since the last call. */
+export function wasCleared() {
+  const isGone = read("opened") === undefined;
+  if (isGone) write("opened", true);
+  return isGone;
+}
 
 /** @param {(trouble: Trouble) => void} listener */
 export function onTrouble(listener) {
   report = listener;
-  write("opened", Date.now()); // so that a refusal is known before there is work to lose
+  write("opened", true); // so that a refusal is known before there is work to lose
 }
-
-addEventListener("storage", ({ key }) => {
-  if (key?.startsWith(PREFIX)) for (const each of listeners) each(key.slice(PREFIX.length));
-});

@@ -24,7 +24,9 @@ export const isBegun = (name) => textOf(name) !== stubOf(name);
 /** @param {string} name */
 export const labelOf = (name) => name.replace(/^(text|data):/, "").replace(":", " to ");
 export const names = () => [...new Set([...stubs.keys(), ...items.keys()])];
-export const everything = () => Object.fromEntries(names().map((name) => [name, textOf(name)]));
+/** Half a character, which a paste may leave, would be no text for Python. */
+export const everything = () =>
+  Object.fromEntries(names().map((name) => [name, textOf(name).replace(/\p{Cs}/gu, "\ufffd")]));
 /** The modules that were begun from another release's stub. */
 export const outdated = () =>
   [...stubs].filter(([name, stub]) => (items.get(name)?.stub ?? stub) !== stub).map(([it]) => it);
@@ -106,22 +108,17 @@ function take(name) {
   const [item, rival] = [storage.read(`work/${name}`), storage.rival(`work/${name}`)];
   if (typeof rival?.text === "string") setAside(name, rival.text, "written in another tab");
   if (typeof item?.text === "string") items.set(name, item);
+  else if (items.delete(name)) setAside(name, before, "before another tab started afresh");
   if (textOf(name) !== before) for (const each of listeners) each(name, false);
 }
 
 function takeAll() {
-  for (const key of storage.keys("work/")) take(key.slice("work/".length));
+  // If the browser's data was cleared, this tab has the only copy.
+  if (storage.wasCleared()) for (const [name, item] of items) storage.write(`work/${name}`, item);
+  const stored = storage.keys("work/").map((key) => key.slice("work/".length));
+  for (const name of new Set([...stored, ...items.keys()])) take(name);
 }
 
 takeAll();
 addEventListener("focus", takeAll); // a tab that the browser had put to sleep heard nothing
-storage.onOtherTab((key) => {
-  if (!key.startsWith("work/")) return;
-  const name = key.slice("work/".length);
-  if (storage.read(key) === undefined && items.has(name)) {
-    setAside(name, textOf(name), "before another tab started afresh");
-    items.delete(name);
-    for (const each of listeners) each(name, false);
-  }
-  take(name);
-});
+addEventListener("storage", takeAll);
