@@ -17,6 +17,7 @@ from benchmarks.grading import at_scale, by_module, side_by_side
 from benchmarks.growth import growth
 from benchmarks.launchers import both_ways
 from benchmarks.regrading import after_changes
+from benchmarks.web import in_a_browser
 from grader.course.bank import Bank
 from grader.processes import usable_cores
 
@@ -30,6 +31,7 @@ class Part(StrEnum):
     regrade = "regrade"
     growth = "growth"
     wasm = "wasm"
+    web = "web"
 
 
 def main(
@@ -64,6 +66,7 @@ def main(
             Part.regrade: after_changes(folder, students, module or ()),
             Part.growth: growth(folder),
             Part.wasm: both_ways(folder, 3 * sample),
+            Part.web: in_a_browser(folder),
         }
         for title, figure in chain(*(parts[each] for each in only or parts)):
             print(f"{title:40} {figure}", flush=True)

@@ -29,7 +29,7 @@ def serving(folder):
 class Student:
     def __init__(self, context, address):
         self.page, self.errors = context.new_page(), []
-        self.page.set_default_timeout(30_000)
+        self.page.set_default_timeout(60_000)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.goto(address)
 

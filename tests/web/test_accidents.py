@@ -79,6 +79,7 @@ def test_what_an_answer_patched_is_put_back_and_a_newer_python_is_warned_of(visi
     assert "PermissionError" in checked(body="open('/kit/sgdkit.toml', 'w')")["html"]
     assert checked(body=right.replace("/ 2", "* 0.5"))["status"] == "passed"
 
-    newer = checked(body="""f"{"a"}"\nimport itertools\nitertools.batched""")["html"]
+    work = {"text:gradients.py": solved() + 'import itertools\nf"{"a"}", itertools.batched\n'}
+    newer = do(kind="check", exercise="gradients.squared_loss", work=work)["html"]
     is_older = sys.version_info < (3, 12)
     assert ("their own quote" in newer) == ("has no itertools.batched" in newer) == is_older

@@ -128,7 +128,9 @@ def test_published_solutions_stand_in_for_an_earlier_module(visit, term, tmp_pat
     for name in ("hw1.zip", "mine.zip"):
         student.loads(tmp_path / name)
         student.dismisses("Loaded")
-    student.page.locator(".experiment[data-name=paths] .skip").click()
+    student.page.get_by_role("link", name="Next: an experiment").click()
+    for key in ("Tab", "Tab", "Enter"):  # past the choices, to the run without a guess
+        student.page.keyboard.press(key)
     text = student.awaits_figure("paths").inner_text()
     assert "The published gradients.squared_loss" in text and "This shows" in text
     student.goes_to("gradients")

@@ -2,6 +2,7 @@
 
 import { all, one } from "./dom.js";
 import * as editor from "./editor.js";
+import { EXPERIMENTS, experimentToRun } from "./experiments.js";
 import { showHints } from "./hints.js";
 import { exercises, note, points, standingOf } from "./progress.js";
 import * as python from "./python.js";
@@ -44,6 +45,7 @@ export function watchWork() {
     current.clear();
     checkAfter(PAUSE_MS);
   });
+  addEventListener("drawn", show);
   one("#check").onclick = () => {
     python.forgetStopped();
     current.clear();
@@ -86,6 +88,7 @@ async function checkAll(signal) {
       current.add(id);
       note(id, verdict);
       show();
+      if (python.hasFailedToStart) return;
     }
   }
 }
@@ -125,6 +128,11 @@ function showNext(exercise, hasPassed) {
     (each) => standingOf(each.id).status !== "passed",
   );
   const next = open.find((each) => each.points) ?? open[0];
-  const link = Object.assign(one("#next"), { hidden: !(hasPassed && next) });
-  if (next) Object.assign(link, { href: addressOf(next), textContent: `Next: ${next.name}` });
+  const [module] = exercise.id.split(".");
+  const link = Object.assign(one("#next"), { hidden: !hasPassed });
+  if (!open.some(({ id }) => id.startsWith(`${module}.`)) && experimentToRun(module)) {
+    Object.assign(link, { href: `#${module}/${EXPERIMENTS}`, textContent: "Next: an experiment" });
+  } else if (next) {
+    Object.assign(link, { href: addressOf(next), textContent: `Next: ${next.name}` });
+  } else link.hidden = true;
 }

@@ -7,7 +7,16 @@ import { settingsIn, startSliders } from "./sliders.js";
 import * as storage from "./storage.js";
 import * as work from "./work.js";
 
+const OLD = "Your code has changed since.";
 const PAUSE_MS = 150; // in sliding, before a run
+
+export const EXPERIMENTS = "next-experiment"; // in an address, where it can be no exercise's name
+
+/** @param {string} module */
+export const experimentToRun = (module) =>
+  all(`[data-page="${module}"] .experiment`).find(
+    (it) => !storage.read(`drawn/${it.dataset.name}`),
+  );
 
 export const startExperiments = () => all(".experiment").forEach(start);
 
@@ -44,6 +53,8 @@ function start(card) {
     one(".finding", card).innerHTML = result.html;
     player.show(result.figure);
     if (!result.figure) return;
+    storage.write(`drawn/${name}`, true);
+    dispatchEvent(new Event("drawn"));
     form.hidden = false;
     for (const each of all(".skip", card)) each.hidden = true;
     // The question was about the usual settings.
@@ -61,6 +72,10 @@ function start(card) {
     showBusy(false, "Stopped.");
     one(".primary", card).focus();
   };
+  work.onChange((changed) => {
+    const isOld = card.ariaBusy === "false" && !changed.startsWith("answer:");
+    if (isOld && one(".state", card).textContent !== OLD) showBusy(false, OLD);
+  });
   startSliders(form, () => {
     clearTimeout(timer);
     timer = setTimeout(run, PAUSE_MS);

@@ -17,7 +17,7 @@ import { drawn, sample } from "./marks.js";
  * @typedef {{title: string, rows: Panel[][]}} Figure
  */
 
-const NARROWEST = { chart: 270, image: 90 };
+const NARROWEST = { chart: 250, image: 90 };
 const MARGINS = { marginLeft: 56, marginRight: 14, marginTop: 8, marginBottom: 38 };
 
 /** @param {Figure} figure */
@@ -36,7 +36,7 @@ export const stepsIn = (figure) =>
  * @param {number} step
  */
 export function drawFigure(figure, place, step) {
-  const [room, last] = [place.clientWidth, stepsIn(figure)];
+  const [room, last] = [place.clientWidth - 1, stepsIn(figure)]; // it may be rounded up
   /** @type {((step: number) => void)[]} */
   const moving = [];
   for (const row of figure.rows) {

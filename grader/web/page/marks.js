@@ -25,7 +25,8 @@ export function drawn(mark, step = Infinity) {
     case "line": {
       const points = x.map((each, place) => [each, y[place]]);
       const shown = mark.played ? points.slice(0, step + 1) : points;
-      const look = { strokeWidth: mark.width, strokeDasharray: DASHES[mark.dash] };
+      const strokeWidth = Math.max(mark.width, step < Infinity && mark.played ? 1.3 : 0);
+      const look = { strokeWidth, strokeDasharray: DASHES[mark.dash] };
       return [
         mark.played ? line(points, { stroke: "none" }) : null, // keeps the axes still
         line(shown, { ...look, stroke: colour, strokeLinecap: "butt" }),

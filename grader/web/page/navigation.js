@@ -3,12 +3,13 @@
 import { exerciseInHand, takeInHand } from "./checking.js";
 import { all, make, one } from "./dom.js";
 import * as editor from "./editor.js";
+import { EXPERIMENTS, experimentToRun } from "./experiments.js";
 import { showProgress, standingOf } from "./progress.js";
 import { addressOf, moduleIn, site } from "./site.js";
 import * as storage from "./storage.js";
 import * as work from "./work.js";
 
-const narrow = matchMedia("(max-width: 62rem)");
+const narrow = matchMedia("(max-width: 75rem)");
 /** How far each lesson has been read. @type {Map<string, number>} */
 const scrolled = new Map();
 let page = "";
@@ -31,6 +32,8 @@ export function startNavigation() {
     const address = /** @type {Element} */ (event.target).closest("a")?.getAttribute("href");
     if (!address?.startsWith("#") || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
+    const [module, target] = address.slice(1).split("/");
+    if (target === EXPERIMENTS) return showExperiment(module);
     if (address !== location.hash) history.pushState(null, "", address);
     go(address);
     if (address.includes("/")) showCode();
@@ -45,7 +48,8 @@ export function startNavigation() {
 
 /** @param {string} address */
 function go(address) {
-  const [name, exercise] = decodeURIComponent(address.slice(1)).split("/");
+  // Unlike decodeURIComponent, this takes any address.
+  const [name, exercise] = `${new URLSearchParams(`a=${address.slice(1)}`).get("a")}`.split("/");
   if (!all("article").some((each) => each.dataset.page === name)) return false;
   if (name !== page) {
     scrolled.set(page, one("#reading").scrollTop);
@@ -96,6 +100,15 @@ function listFiles() {
   const options = [...new Set([...paths, editor.path])].map((path) => make("option", {}, path));
   one("#file").replaceChildren(...options);
   one("#file").value = editor.path;
+}
+
+/** @param {string} module */
+function showExperiment(module) {
+  go(`#${module}`);
+  if (document.body.dataset.view === "code") showView("both");
+  const card = experimentToRun(module);
+  card?.scrollIntoView();
+  if (card) one("input, button", card).focus({ preventScroll: true });
 }
 
 function showCode() {

@@ -3,7 +3,7 @@
 import { one } from "./dom.js";
 import { fetchPython } from "./fetching.js";
 import { Interpreter } from "./interpreter.js";
-import { notify, RELOAD } from "./notices.js";
+import { dismiss, notify, RELOAD } from "./notices.js";
 
 const GRACE_SECONDS = 1.5; // before a Python is ended for a run that nobody waits for
 const MAX_STOPPED = 60;
@@ -19,6 +19,7 @@ let files;
 let current;
 /** @type {Interpreter | undefined} */
 let spare;
+export let hasFailedToStart = false;
 
 /** @param {string} text */
 function say(text) {
@@ -36,8 +37,11 @@ async function ready() {
     const { why, error } = await current.started;
     if (why) throw new Error(error ?? "it took too long");
     if (!isFirst) spare = new Interpreter(blobs);
+    hasFailedToStart = false;
+    dismiss("python");
     return current;
   } catch (error) {
+    hasFailedToStart = true;
     files = undefined;
     const cause = /** @type {Error} */ (error).message.trim().split("\n").at(-1);
     notify("python", `Python could not be started: ${cause}. Your work is not affected.`, RELOAD);
