@@ -6,6 +6,10 @@ from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
+_NEVER_LOADED = """const usual = fetch;
+fetch = (path, ...rest) => path.startsWith("files/") ? new Promise(() => {}) : usual(path, ...rest)
+"""
+
 
 class _PlainHost(SimpleHTTPRequestHandler):
     """As the plainest do, it knows neither .mjs nor .wasm."""
@@ -27,9 +31,11 @@ def serving(folder):
 
 
 class Student:
-    def __init__(self, context, address):
+    def __init__(self, context, address, with_python=True):
         self.page, self.errors = context.new_page(), []
-        self.page.set_default_timeout(60_000)
+        if not with_python:  # which takes seconds to start
+            self.page.add_init_script(_NEVER_LOADED)
+        self.page.set_default_timeout(120_000)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.goto(address)
 
@@ -103,7 +109,7 @@ _START = """async () => {
   const blobs = {};
   for (const [name, { path }] of Object.entries(files)) {
     const type = name.endsWith(".wasm") ? "application/wasm" : "text/javascript";
-    blobs[name] = new Blob([await (await fetch(path)).blob()], { type });
+    blobs[name] = new Blob([await (await fetch(`./${path}`)).blob()], { type });
   }
   const worker = new Worker(URL.createObjectURL(blobs["worker.js"]), { type: "module" });
   window.send = (message) => new Promise((resolve, reject) => {

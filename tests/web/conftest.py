@@ -61,9 +61,7 @@ def visit(files_of, context, host, tmp_path):
 
     def visit(name="hw1", place="", *, at="teaching/sgd", context=context, with_python=True):
         publish_site(files_of(name) if isinstance(name, str) else name, tmp_path / "host" / at)
-        if not with_python:  # which takes seconds to start
-            context.route("**/*.wasm", lambda route: route.abort())
-        students.append(Student(context, f"{host}/{at}/{place}"))
+        students.append(Student(context, f"{host}/{at}/{place}", with_python))
         return students[-1]
 
     yield visit

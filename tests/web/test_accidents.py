@@ -54,7 +54,7 @@ def test_an_experiment_that_crashes_or_loops_is_stopped(visit):
 
 
 def test_what_an_answer_patched_is_put_back_and_a_newer_python_is_warned_of(visit):
-    do = python_of(visit().page)
+    do = python_of(visit(with_python=False).page)
 
     def checked(**entry):
         work = {"text:gradients.py": with_answer("squared_loss", **entry)}

@@ -23,7 +23,7 @@ REFUSE = """Object.defineProperty(window, "localStorage", {
 
 
 def test_through_a_reload_and_in_two_tabs(visit):
-    one, two = visit("", with_python=False), visit("", "#samplers")
+    one, two = visit("", with_python=False), visit("", "#samplers", with_python=False)
     one.writes("# θ, in the first tab")
     two.writes("# in the second")
     one.page.click("#hint")
@@ -74,7 +74,7 @@ def test_through_a_new_stub_and_the_next_assignment(visit, files_of, tmp_path):
     student.page.click("summary:has-text('before')")
     student.chooses("Restore")
 
-    next_one = visit("hw2", at="elsewhere")
+    next_one = visit("hw2", at="elsewhere", with_python=False)
     assert next_one.reads("article:visible h1") != "Gradients"
     next_one.goes_to("gradients")
     assert next_one.code() == "# mine"

@@ -60,7 +60,7 @@ def test_from_opening_the_page_to_a_graded_zip(visit, term, tmp_path):
 
 
 def test_the_verdicts_are_those_of_check(visit, student):
-    do = python_of(visit("").page)
+    do = python_of(visit("", with_python=False).page)
     modules = {name: solved(name) for name in COURSE.names}
     draw = random.Random(0)
     for exercise in COURSE.exercises:
@@ -140,7 +140,6 @@ def test_published_solutions_stand_in_for_an_earlier_module(visit, term, tmp_pat
 def test_another_course_on_the_same_host(visit, context, host, tmp_path):
     sgd = visit(with_python=False)
     sgd.writes("# mine")
-    context.unroute("**/*.wasm")
     assert sgdkit("new", tmp_path / "areas").returncode == 0
     done = sgdkit("release", tmp_path / "host" / "areas", "--for", "web", cwd=tmp_path / "areas")
     assert "Wrote the site" in done.stdout, done.stderr
