@@ -11,8 +11,8 @@ from pathlib import Path
 
 import msgspec
 
+from grader.course.check_definition import Cases, Check, checks_in
 from grader.course.course import EXERCISES, SUPPORT, Course, Module
-from grader.course.laws import Cases, Check, checks_in
 from grader.errors import GraderFault, UsageError
 from grader.processes import python_command
 from grader.storage import cache_folder, write_atomically
@@ -42,14 +42,14 @@ Part = dict[str, list[Entry]]
 
 
 @dataclass(frozen=True)
-class Stock:
+class CaseSet:
     """The cases of a check, smallest first, ready for the worker and for the verdict."""
 
     given: list[bytes]
     cases: list[Case]
 
     @classmethod
-    def of(cls, entries: Iterable[Entry]) -> "Stock":
+    def of(cls, entries: Iterable[Entry]) -> "CaseSet":
         ordered = sorted(set(entries))
         return cls([entry.given for entry in ordered], [entry.to_case() for entry in ordered])
 
@@ -60,12 +60,12 @@ class Bank:
     def __init__(self, course: Course, seed: int | None = None) -> None:
         self.course, self.seed = course, seed
         self._draws = [KIT] if seed is None else [KIT, f"seed{seed}"]
-        self._stocks: dict[Cases, Stock] = {}
+        self._case_sets: dict[Cases, CaseSet] = {}
         self._loaded: set[str] = set()
 
-    def stock(self, check: Check) -> Stock:
+    def case_set(self, check: Check) -> CaseSet:
         self.load([check.exercises[0].module])
-        return self._stocks[check.cases]
+        return self._case_sets[check.cases]
 
     def load(self, modules: Iterable[str]) -> None:
         """Read these modules' cases, drawing those that are not on disk yet."""
@@ -79,7 +79,7 @@ class Bank:
         for module in modules:
             for name, cases in named_cases(self.course.code, module).items():
                 entries = (entry for draw in draws for entry in draw[module][name])
-                self._stocks[cases] = Stock.of(entries)
+                self._case_sets[cases] = CaseSet.of(entries)
         self._loaded.update(modules)
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.course.laws import Mismatch
+from grader.course.check_definition import Mismatch
 
 BUDGET = 1e-6
 SHARES = 200  # at least the number of calls in one grading of the whole course

@@ -7,6 +7,7 @@ from grader.course.chance import (
     assert_not_too_often,
     assert_within_noise,
 )
+from grader.course.check_definition import Cases, Check, Mismatch, Summary, calls, check, summary
 from grader.course.comparing import (
     TOLERANCE,
     assert_close,
@@ -18,7 +19,6 @@ from grader.course.comparing import (
 from grader.course.comparing_tables import assert_table
 from grader.course.experiments import Finding, Prediction, Yours, as_arrays, experiment
 from grader.course.figures import Axis, Colour, Figure, Panel
-from grader.course.laws import Cases, Check, Mismatch, Summary, calls, check, summary
 from grader.course.outline import Exercise
 from grader.course.relations import (
     about,

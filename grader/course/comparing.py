@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.course.laws import Case, Mismatch
+from grader.course.check_definition import Case, Mismatch
 from grader.worker.plain import snapshot
 
 # Rounding error is near 1e-16 of the numbers involved, and real mistakes are above 1e-6.

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from grader.course.check_definition import Case, Mismatch
 from grader.course.comparing import TOLERANCE
-from grader.course.laws import Case, Mismatch
 from grader.worker.frames import as_cell, copy_of_table, is_labelled
 
 _Row = tuple[Any, ...]

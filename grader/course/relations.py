@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.course.laws import Mismatch
+from grader.course.check_definition import Mismatch
 from grader.course.symptoms import Attempt, Attempts, Kind, Predicate, kind
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from grader.course.laws import Case, Mismatch
+from grader.course.check_definition import Case, Mismatch
 from grader.worker.protocol import Raised
 
 

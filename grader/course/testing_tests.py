@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from grader.course.laws import Cases, Mismatch, Summary, Trial, Verdict, check, summary
+from grader.course.check_definition import Cases, Mismatch, Summary, Trial, Verdict, check, summary
 from grader.course.outline import Exercise
 from grader.course.strategies import seeds
 from grader.course.subjects import Fault, Subjects

@@ -11,8 +11,8 @@ from importlib.util import decode_source
 from pathlib import Path
 
 from grader.course.bank import Bank
+from grader.course.check_definition import checks_in, checks_of
 from grader.course.course import EXERCISES, SOLUTIONS, Course
-from grader.course.laws import checks_in, checks_of
 from grader.course.outline import Exercise
 from grader.judging.digests import bytes_digest, course_files, digest, files_digest, files_in
 from grader.submission.names import statements_in
@@ -37,7 +37,7 @@ class CourseCode:
         others = set(checks_in(self._course.code, exercise.module)) - set(checks)
         names = {it.verdict.__name__ for it in others} - {it.verdict.__name__ for it in checks}
         return digest(
-            [(each.name, bytes_digest(bank.stock(each).given)) for each in checks],
+            [(each.name, bytes_digest(bank.case_set(each).given)) for each in checks],
             _without_unused(self._statements(file), names),
             self._reached(file),
         )

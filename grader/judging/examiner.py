@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from grader.course.bank import Bank, Stock
-from grader.course.laws import Check, checks_of
+from grader.course.bank import Bank, CaseSet
+from grader.course.check_definition import Check, checks_of
 from grader.course.outline import Exercise
 from grader.course.symptoms import Attempt
 from grader.judging.cache import TrialCache, TrialResult
@@ -162,7 +162,7 @@ class Examiner:
     ) -> tuple[Run, list[Attempt]]:
         judges = self._judges_of(exercise)
         self.launcher.provide(exercise)
-        checks = [(judge.group.checks[0], judge.stock) for judge in judges]
+        checks = [(judge.group.checks[0], judge.case_set) for judge in judges]
         while True:
             is_doubtful = self.launcher.has_used_worker and self.launcher.starts_quickly
             run = self._run(plan, stand_ins, checks)
@@ -178,11 +178,11 @@ class Examiner:
     def _judges_of(self, exercise: Exercise) -> list[Judge]:
         if exercise.id not in self._judges:
             groups = Group.all_of(checks_of(self.bank.course, exercise))
-            stocks = (self.bank.stock(group.checks[0]) for group in groups)
-            self._judges[exercise.id] = list(map(Judge, groups, stocks))
+            case_sets = (self.bank.case_set(group.checks[0]) for group in groups)
+            self._judges[exercise.id] = list(map(Judge, groups, case_sets))
         return self._judges[exercise.id]
 
-    def _run(self, plan: Plan, stand_ins: list[Recipe], checks: list[tuple[Check, Stock]]) -> Run:
+    def _run(self, plan: Plan, stand_ins: list[Recipe], checks: list[tuple[Check, CaseSet]]) -> Run:
         """If a top-level statement loops or exits, start again without it."""
         while True:
             run = self._converse(plan.recipe(self.skipped), stand_ins, checks)
@@ -196,9 +196,9 @@ class Examiner:
             self.skipped[plan.statements[step]] = run.ending.cause
 
     def _converse(
-        self, recipe: Recipe, stand_ins: list[Recipe], checks: list[tuple[Check, Stock]]
+        self, recipe: Recipe, stand_ins: list[Recipe], checks: list[tuple[Check, CaseSet]]
     ) -> Run:
-        probing = Probing([(check, stock.given, stock.cases) for check, stock in checks])
+        probing = Probing([(check, case_set.given, case_set.cases) for check, case_set in checks])
         request = Request(recipe, stand_ins, probing.probes)
         run = self.converse(self.launcher, request, self.interrupt, probing.tell)
         self._lacked = self._lacked or run.lacking

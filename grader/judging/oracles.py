@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.course.laws import Check
+from grader.course.check_definition import Check
 from grader.worker.plain import Case, Seen, decode, encode
 from grader.worker.protocol import Outcome, Probe, Told
 from grader.worker.trial import asker, asking, try_case

@@ -3,9 +3,9 @@
 import math
 from collections import defaultdict
 
+from grader.course.check_definition import Check, Summary, checks_of, summariser_of
 from grader.course.course import Course
 from grader.course.diagnosing import diagnose
-from grader.course.laws import Check, Summary, checks_of, summariser_of
 from grader.course.outline import Exercise
 from grader.course.symptoms import Attempt
 from grader.judging.wording import describe

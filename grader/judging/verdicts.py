@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from grader.course.bank import Stock
-from grader.course.laws import Case, Check, Mismatch
+from grader.course.bank import CaseSet
+from grader.course.check_definition import Case, Check, Mismatch
 from grader.course.symptoms import Attempt
 from grader.judging.oracles import Logged
 from grader.worker.plain import decode
@@ -63,15 +63,15 @@ class Judge:
     so the latest outcomes that passed are not judged again.
     """
 
-    def __init__(self, group: Group, stock: Stock) -> None:
-        self.group, self.stock = group, stock
-        self._passed: list[dict[object, list[Attempt]]] = [{} for _ in stock.cases]
+    def __init__(self, group: Group, case_set: CaseSet) -> None:
+        self.group, self.case_set = group, case_set
+        self._passed: list[dict[object, list[Attempt]]] = [{} for _ in case_set.cases]
 
     def attempts(self, outcomes: Sequence[Outcome]) -> list[Attempt]:
         if self.group.checks[0].oracle:  # its log is part of the outcome
-            return self.group.judge(self.stock.cases, outcomes)
+            return self.group.judge(self.case_set.cases, outcomes)
         attempts = []
-        for case, outcome, passed in zip(self.stock.cases, outcomes, self._passed, strict=True):
+        for case, outcome, passed in zip(self.case_set.cases, outcomes, self._passed, strict=True):
             key = outcome.seen, outcome.printed, outcome.raised is None
             known = passed.pop(key, None)
             judged = known or self.group.judge([case], [outcome])

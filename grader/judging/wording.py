@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.course.laws import Case, Mismatch
+from grader.course.check_definition import Case, Mismatch
 from grader.course.symptoms import Attempt
 from grader.judging.literals import case_id, fields_of, literal
 from grader.record import Failure

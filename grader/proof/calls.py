@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import redirect_stdout
 
 from grader.course.bank import Bank
+from grader.course.check_definition import checks_of
 from grader.course.course import SOLUTIONS
-from grader.course.laws import checks_of
 from grader.course.outline import Exercise
 from grader.judging.marking import reference_submission
 from grader.judging.verdicts import Group
@@ -21,7 +21,7 @@ def broken_calls(bank: Bank, exercise: Exercise) -> Iterator[str]:
     plan = next(Program(reference_submission(bank.course)).plans(exercise))
     folder, home = bank.course.folder / SOLUTIONS, plan.neighbours.home
     for check in (group.checks[0] for group in Group.all_of(checks_of(bank.course, exercise))):
-        cases = bank.stock(check).cases
+        cases = bank.case_set(check).cases
         try:
             with loaded(plan, folder, pausing=False) as answer, redirect_stdout(io.StringIO()):
                 for case in (cases[0], cases[len(cases) // 2], cases[-1]):

@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 
 from grader.course.assignment import Assignment
+from grader.course.check_definition import checks_of
 from grader.course.course import EXERCISES, LAB, SOLUTIONS, Course, Module
 from grader.course.diagnosing import symptoms_of
-from grader.course.laws import checks_of
 from grader.course.outline import read_declarations
 from grader.course.packages import requirements_for
 from grader.errors import UsageError

@@ -8,8 +8,8 @@ from functools import cache
 from typing import Any
 
 from grader.course.assignment import Assignment
+from grader.course.check_definition import checks_of
 from grader.course.course import SOLUTIONS, Course
-from grader.course.laws import checks_of
 from grader.course.outline import Exercise
 from grader.course.typed_toml import read_toml
 from grader.errors import UsageError

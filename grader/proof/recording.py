@@ -17,9 +17,9 @@ import numpy as np
 
 from grader.course import bank, lookalikes
 from grader.course.assignment import Assignment
+from grader.course.check_definition import Case, checks_of
 from grader.course.course import EXERCISES, Course, Module
 from grader.course.diagnosing import symptoms_of
-from grader.course.laws import Case, checks_of
 from grader.course.lookalikes import CELL, PASSED, VALUE, Table, Tables
 from grader.course.outline import Exercise
 from grader.course.symptoms import Attempts
@@ -183,8 +183,8 @@ def _quick_runs(reference: Answer) -> list[_Run]:
     for group in Group.all_of(checks_of(reference.course, reference.exercise)):
         if group.checks[0].cases.statistical:
             continue
-        stock, answer, quick = cases.stock(group.checks[0]), _loaded(reference), []
-        for given, case in zip(stock.given, stock.cases, strict=True):
+        case_set, answer, quick = cases.case_set(group.checks[0]), _loaded(reference), []
+        for given, case in zip(case_set.given, case_set.cases, strict=True):
             started = time.process_time()
             try_here(group.checks[0], answer, given, case)
             if time.process_time() - started < _MAX_SECONDS_PER_CASE:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from grader.course.assignment import Assignment
 from grader.course.bank import Bank
+from grader.course.check_definition import checks_of
 from grader.course.course import Course
-from grader.course.laws import checks_of
 from grader.course.outline import Exercise
 from grader.judging.marking import Marker, open_marker, reference_submission
 from grader.judging.pool import Setup, run_jobs

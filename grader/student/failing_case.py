@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from grader.course.laws import Check, checks_of
+from grader.course.check_definition import Check, checks_of
 from grader.course.outline import Exercise
 from grader.judging.examiner import Examined, Examiner
 from grader.judging.literals import case_id, fields_of, literal
@@ -69,7 +69,9 @@ def failing_case(
     if not (shown and (failure := shown_failure(result, shown))):
         return None
     [check] = [each for each in checks if each.name == shown.name]
-    case = next(each for each in examiner.bank.stock(check).cases if case_id(each) == failure.case)
+    case = next(
+        each for each in examiner.bank.case_set(check).cases if case_id(each) == failure.case
+    )
     return FailingCase(exercise, check, case, failure)
 
 
@@ -85,9 +87,9 @@ def _unfinished(
     assert examined.plan
     cases, runs = [], []
     for check in (group.checks[0] for group in Group.all_of(checks)):
-        stock = examiner.bank.stock(check)
-        cases += [FailingCase(exercise, check, case) for case in stock.cases]
-        runs += [(check, [a], [b]) for a, b in zip(stock.given, stock.cases, strict=True)]
+        case_set = examiner.bank.case_set(check)
+        cases += [FailingCase(exercise, check, case) for case in case_set.cases]
+        runs += [(check, [a], [b]) for a, b in zip(case_set.given, case_set.cases, strict=True)]
     probing, recipe = Probing(runs), examined.plan.recipe(examiner.skipped)
     request = Request(recipe, examined.stand_ins, probing.probes)
     try:

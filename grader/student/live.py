@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from grader.course.bank import Bank
+from grader.course.check_definition import Check, Trial, checks_of
 from grader.course.course import SUPPORT
-from grader.course.laws import Check, Trial, checks_of
 from grader.course.loading import load_assignment
 from grader.course.outline import Exercise
 from grader.handins.own_work import read_own_work
@@ -92,7 +92,7 @@ class Work:
     def oracle(self, id: str, check: str, case: str) -> Callable[..., Any]:
         """What the check's trial asks, on the kit's case with this digest."""
         found = self._check(id, check)
-        for each in Bank(self._course).stock(found).cases:
+        for each in Bank(self._course).case_set(found).cases:
             if case_id(each) == case:
                 return ask_here(found, each)
         raise SystemExit(f"The checks have changed, and lack this case. Run: sgdkit debug {id}")

@@ -10,8 +10,8 @@ from typing import Any, cast
 import pytest
 
 from grader.course.assignment import Assignment
+from grader.course.check_definition import Check, checks_of
 from grader.course.course import EXERCISES
-from grader.course.laws import Check, checks_of
 from grader.course.loading import FILE_NAME, load_assignment
 from grader.course.outline import Exercise
 from grader.errors import UsageError

@@ -12,9 +12,9 @@ import numpy as np
 from hypothesis import HealthCheck, given, settings
 from hypothesis.strategies import SearchStrategy
 
-from grader.course.bank import Stock
+from grader.course.bank import CaseSet
+from grader.course.check_definition import Case, Check
 from grader.course.drawing import to_entry
-from grader.course.laws import Case, Check
 from grader.course.outline import Exercise
 from grader.course.symptoms import Attempt
 from grader.handins.own_work import read_own_work
@@ -129,16 +129,16 @@ class InProcessChecker:
             if answer is None:
                 return None
             failure = self._first_failure(
-                check, answer, files, self._marker.examiner.bank.stock(check)
+                check, answer, files, self._marker.examiner.bank.case_set(check)
             )
             for family in check.cases.families:
                 failure = failure or self._search(check, answer, files, family)
         return failure
 
     def _first_failure(
-        self, check: Check, answer: Any, files: dict[str, str], stock: Stock
+        self, check: Check, answer: Any, files: dict[str, str], case_set: CaseSet
     ) -> Attempt | None:
-        for sent, case in zip(stock.given, stock.cases, strict=True):
+        for sent, case in zip(case_set.given, case_set.cases, strict=True):
             with np.errstate(all="ignore"):
                 outcome = try_here(check, answer, sent, case, files, self._let_through)
             if outcome.raised:
@@ -161,7 +161,7 @@ class InProcessChecker:
         )
         @given(family)
         def holds(case: Case) -> None:
-            if failure := self._first_failure(check, answer, files, Stock.of([to_entry(case)])):
+            if failure := self._first_failure(check, answer, files, CaseSet.of([to_entry(case)])):
                 raise _Counterexample(failure)
 
         try:

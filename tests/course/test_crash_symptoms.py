@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from grader.course import general_symptoms
+from grader.course.check_definition import Case
 from grader.course.crash_symptoms import CRASHES
-from grader.course.laws import Case
 from grader.course.symptoms import Attempt, Symptom
 from grader.worker.trial import describe
 

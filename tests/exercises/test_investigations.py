@@ -15,8 +15,8 @@ from exercises._support.investigations import measured
 from exercises._support.investigations.problems import BUDGET, KINDS, TIERS, keep_budget
 from grader.course.assignment import Limits
 from grader.course.bank import Bank
+from grader.course.check_definition import checks_of
 from grader.course.checks import Case, Seen
-from grader.course.laws import checks_of
 from grader.course.outline import choose
 from grader.gradescope.results import to_results
 from grader.gradescope.timetable import mark_in_time
@@ -143,11 +143,11 @@ def test_the_budget_pays_for_rows_and_a_row_listed_twice_counts_twice():
 def test_a_worker_is_sent_no_data_and_grading_has_data_that_the_kit_lacks():
     kit, grading = Bank(COURSE), Bank(COURSE, 0)
     for check in CHECKS:
-        stock = grading.stock(check)
+        case_set = grading.case_set(check)
         assert all(
-            vars(decode(each)).keys() == {"m", "n", "budget", "seed"} for each in stock.given
+            vars(decode(each)).keys() == {"m", "n", "budget", "seed"} for each in case_set.given
         )
-        assert len({each.known.seed for each in stock.cases}) > len(kit.stock(check).cases)
+        assert len({each.known.seed for each in case_set.cases}) > len(kit.case_set(check).cases)
 
 
 def test_an_answer_cannot_read_the_cases_of_the_judge(marker):

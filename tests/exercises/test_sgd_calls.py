@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from grader.course.bank import Bank
-from grader.course.laws import checks_of
+from grader.course.check_definition import checks_of
 from solutions import sgd
 from tests.answers import COURSE
 
@@ -18,7 +18,7 @@ def test_the_code_gives_what_the_trial_sees(name):
     for check in {(each.cases, each.trial): each for each in checks_of(COURSE, exercise)}.values():
         code = check.trial.code
         start = code.rindex("\n") + 1 if code.endswith("slope") else code.index("ANSWER(")
-        for case in bank.stock(check).cases:
+        for case in bank.case_set(check).cases:
             names = deepcopy(vars(case)) | {"np": np, "ANSWER": answer}
             exec(code[:start], names)
             seen = check.trial(answer, deepcopy(case))

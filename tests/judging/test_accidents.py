@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader.course.laws import checks_of
+from grader.course.check_definition import checks_of
 from grader.judging.marking import open_marker
 from tests.answers import COURSE, only, result_of, solved, statuses, submission, with_answer
 
@@ -249,7 +249,7 @@ def test_an_answer_that_is_in_time_for_check_is_in_time_for_the_further_cases_of
     with open_marker(assignment) as checking, open_marker(assignment, seed=0) as grading:
         banks = [each.examiner.bank for each in (checking, grading)]
         for check in checks_of(COURSE, assignment.exercises[0]):
-            few, many = (len(bank.stock(check).cases) for bank in banks)
+            few, many = (len(bank.case_set(check).cases) for bank in banks)
             seconds, more = (
                 each.examiner.launcher.limits.cpu_seconds for each in (checking, grading)
             )

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
-from grader.course.bank import Stock
-from grader.course.laws import Case, checks_of
+from grader.course.bank import CaseSet
+from grader.course.check_definition import Case, checks_of
 from grader.judging.verdicts import OUTCOMES_KEPT, Group, Judge
 from grader.worker.plain import encode
 from grader.worker.protocol import Outcome, Raised
@@ -14,7 +14,7 @@ def judge_of_signs(calls):
         assert seen is None or seen * case.sign > 0
 
     check = replace(checks_of(COURSE, COURSE.exercises[0])[0], verdict=verdict)
-    judge = Judge(Group([check]), Stock([b"", b""], [Case(sign=1), Case(sign=-1)]))
+    judge = Judge(Group([check]), CaseSet([b"", b""], [Case(sign=1), Case(sign=-1)]))
     return lambda *outcomes: [each.failed for each in judge.attempts(outcomes)]
 
 

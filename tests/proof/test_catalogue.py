@@ -2,8 +2,8 @@
 
 import pytest
 
+from grader.course.check_definition import checks_of
 from grader.course.diagnosing import symptoms_of
-from grader.course.laws import checks_of
 from grader.proof.catalogue import answers_to
 from grader.views.message import MAX_LINES, account
 from tests.answers import COURSE

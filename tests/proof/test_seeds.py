@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from grader.course import chance
-from grader.course.bank import Bank, Stock
+from grader.course.bank import Bank, CaseSet
+from grader.course.check_definition import checks_of
 from grader.course.drawing import draw_family, to_entry
-from grader.course.laws import checks_of
 from grader.judging.marking import reference_submission
 from grader.judging.oracles import try_here
 from grader.judging.verdicts import Group
@@ -36,8 +36,8 @@ def load(work, exercise):
 
 def until_one_fails(answer, drawn):
     tried = []
-    for group, stock in drawn:
-        for sent, case in zip(stock.given, stock.cases, strict=True):
+    for group, case_set in drawn:
+        for sent, case in zip(case_set.given, case_set.cases, strict=True):
             with np.errstate(all="ignore"):
                 outcome = try_here(group.checks[0], answer, sent, case)
             for attempt in group.judge([case], [outcome]):
@@ -57,7 +57,7 @@ def statistical_checks(exercise, monkeypatch):
     found = set()
     for check in checks_of(COURSE, exercise):
         monkeypatch.setattr(chance, "_spend", lambda tests, c=check: found.add(c) or spend(tests))
-        assert not until_one_fails(reference, [(Group([check]), bank.stock(check))])[-1].failed
+        assert not until_one_fails(reference, [(Group([check]), bank.case_set(check))])[-1].failed
     monkeypatch.undo()
     return [check for check in checks_of(COURSE, exercise) if check in found]
 
@@ -101,8 +101,8 @@ def test_the_verdicts_are_the_same_under_every_seed(exercise, student, monkeypat
 def draw(cases, seed):
     """One draw, which is half of what `grade` has to go on."""
     if cases in (ADALINE.LONG_POINT_FITS, ADALINE.LONG_BATCH_FITS):
-        return Stock.of(reseeded(entry.to_case(), seed) for entry in fixed_entries(cases))
-    return Stock.of(entries(cases, seed))
+        return CaseSet.of(reseeded(entry.to_case(), seed) for entry in fixed_entries(cases))
+    return CaseSet.of(entries(cases, seed))
 
 
 def entries(cases, seed):

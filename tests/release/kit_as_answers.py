@@ -14,7 +14,7 @@ import numpy as np
 
 import exercises
 from grader.course.bank import Bank
-from grader.course.laws import checks_of
+from grader.course.check_definition import checks_of
 from grader.course.loading import load_assignment
 from grader.judging.oracles import try_here
 from grader.judging.verdicts import Group
@@ -33,10 +33,10 @@ def callables():
 
 
 def passes(answer, check, bank):
-    stock = bank.stock(check)
+    case_set = bank.case_set(check)
     return not any(
         attempt.failed
-        for given, case in zip(stock.given, stock.cases, strict=True)
+        for given, case in zip(case_set.given, case_set.cases, strict=True)
         for attempt in Group([check]).judge([case], [try_here(check, answer, given, case)])
     )
 

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from grader.course.laws import checks_of
+from grader.course.check_definition import checks_of
 from grader.judging.literals import literal
 from grader.proof.calls import broken_calls
 from grader.student import debugging
@@ -68,7 +68,7 @@ def test_code_that_has_drifted_from_its_trial_is_noticed(student, monkeypatch):
 def test_a_trial_without_code_is_called_itself(student, monkeypatch):
     check, calls = checks_of(COURSE, LOSS)[0], []
     monkeypatch.delitem(vars(check.trial), "code", raising=False)
-    case = student.examiner.bank.stock(check).cases[0]
+    case = student.examiner.bank.case_set(check).cases[0]
     FailingCase(LOSS, check, case).run(lambda theta, X, y: calls.append(X.tolist()))
     assert calls[0] == case.X.tolist()
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from grader.course.laws import checks_of
+from grader.course.check_definition import checks_of
 from grader.judging.marking import open_marker
 from grader.processes import CAN_FORK
 from grader.running.launchers import UNCONFINED, required_confinement
@@ -57,7 +57,7 @@ def test_the_message_is_the_one_that_check_gives(tmp_path, student, edit):
 def test_hypothesis_searches_beyond_the_bank(tmp_path, student):
     known = [
         case.X.tolist()
-        for case in student.examiner.bank.stock(checks_of(COURSE, EXERCISE)[0]).cases
+        for case in student.examiner.bank.case_set(checks_of(COURSE, EXERCISE)[0]).cases
     ]
     edit = {"/ len(y)": f"/ len(y) + (X.tolist() not in {known})"}
     checker = InProcessChecker(
