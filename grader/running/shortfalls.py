@@ -2,7 +2,6 @@
 
 import re
 import sys
-from importlib.util import find_spec
 
 from grader.worker.wasm import INTEGERS, SYSTEM, THREADS
 
@@ -25,16 +24,12 @@ def shortfall_behind(error: str) -> str | None:
         if re.search(pattern, error):
             return what
     module = _NO_MODULE.match(error)
-    if module and module[1] in sys.stdlib_module_names and _is_here(module[1]):
+    if module and module[1] in sys.stdlib_module_names:
         return f"the module {module[1]}"
     for found in filter(None, (each.match(error) for each in _NO_NAME)):
         if _may_have(found["module"].replace("NumPy", "numpy"), found["name"]):
             return f"{found['name']} of {found['module']}"
     return None
-
-
-def _is_here(module: str) -> bool:
-    return module in sys.modules or find_spec(module) is not None
 
 
 def _may_have(module: str, name: str) -> bool:
