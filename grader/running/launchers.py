@@ -41,7 +41,9 @@ def chosen_launcher() -> str:
     possible = ["fork", "spawn", WASM][not CAN_FORK :]
     chosen = os.environ.get(VARIABLE) or possible[0]
     if chosen not in possible:
-        raise UsageError(f"{VARIABLE} is {chosen!r}. Unset it, or use {' or '.join(possible)}.")
+        raise UsageError(
+            f"{VARIABLE} is {chosen!r}. Unset it, or use one of: {', '.join(possible)}."
+        )
     return chosen
 
 

@@ -36,7 +36,7 @@ def test_the_variable_chooses_it_anywhere(monkeypatch):
 
 def test_an_unknown_launcher_is_refused(monkeypatch):
     monkeypatch.setenv("SGDKIT_LAUNCHER", "docker")
-    with pytest.raises(UsageError, match="SGDKIT_LAUNCHER is 'docker'.* spawn or wasm"):
+    with pytest.raises(UsageError, match="SGDKIT_LAUNCHER is 'docker'.* spawn, wasm"):
         launchers.prepared_confinement(ONE, unconfined=True)
 
 

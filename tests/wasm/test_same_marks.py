@@ -34,6 +34,7 @@ SAME = {
     "integers": """
         assert (10 ** np.arange(13))[-1] == np.array([10**6]) ** 2 == 10**12
         assert np.array([1e10]).astype(int) == np.full(1, 10**5, dtype=int) * 10**5
+        counts = np.zeros(1, int); counts[0] = 2**40
         assert np.ones(1, np.int32).dtype == np.array([1], "int32").dtype == np.int32
         order = np.argsort([2, 1]); assert np.array(order, copy=None) is order
         assert np.bincount(np.arange(2)).sum() == len(np.repeat([1, 2], np.array([1, 1])))

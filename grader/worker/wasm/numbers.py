@@ -1,6 +1,6 @@
 """Makes up for what NumPy lacks here: default integers of 64 bits, and floating-point errors.
 
-An array that an answer makes of given integers is widened, and so is all that comes of it.
+An array that an answer makes of integers is widened, and so is all that comes of it.
 Others, such as indices and counts, keep 32 bits. If they overflow, the judge is told.
 """
 
@@ -17,7 +17,7 @@ import numpy as np
 from grader.worker.wasm import FLOATING_POINT_ERRORS, INTEGERS
 from grader.worker.wasm.host import Host
 
-_MAKERS = ("arange", "array", "fromiter", "full")  # others are called too often to be slowed
+_MAKERS = ("arange", "array", "empty", "fromiter", "full", "ones", "zeros")
 _LOOPS = ("add", "subtract", "multiply", "power", "left_shift", "square")  # as in host.mjs
 _NARROW = np.dtype(np.int32)
 
