@@ -10,7 +10,7 @@ from grader.storage import write_atomically
 
 _MAIN = ("scratch cells", "assignments in reverse order")  # these go through every command
 _COMMANDS = {
-    "grade": lambda work: [work.parent, "--out", work.parent.with_suffix(".graded")],
+    "grade": lambda work: [work.parent, "--students=ann", "--out", f"{work.parent} graded"],
     "check": lambda work: ["--path", work],
     "pack": lambda work: ["--path", work, "--out", work.parent / "packed.zip"],
 }
