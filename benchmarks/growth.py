@@ -10,7 +10,7 @@ from grader.storage import write_atomically
 
 _MAIN = ("scratch cells", "assignments in reverse order")  # these go through every command
 _COMMANDS = {
-    "grade": lambda work: [work.parent, "--students=ann", "--out", f"{work.parent} graded"],
+    "grade": lambda work: [work.parent, "--students=*", "--out", f"{work.parent} graded"],
     "check": lambda work: ["--path", work],
     "pack": lambda work: ["--path", work, "--out", work.parent / "packed.zip"],
 }
@@ -27,6 +27,8 @@ def growth(folder: Path) -> Iterator[Figure]:
                 work = folder / "growth" / f"{name} {command} {size}" / "ann"
                 for path, text in shape.files(size).items():
                     write_atomically(work / path, text.encode())
+                # Without a classmate, a hand-in of many folders would be taken for the class.
+                write_atomically(work.parent / "bob" / f"{MODULE}.py", b"")
                 arguments = command, *_COMMANDS[command](work), "--course", course
                 seconds.append(timed(*SGDKIT, *arguments, cwd=folder).seconds)
             small, large = seconds
