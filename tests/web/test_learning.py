@@ -99,6 +99,8 @@ def test_every_experiment_is_predicted_and_drawn_and_a_path_is_played(visit, tmp
 
     student.goes_to("sgd")
     assert "but the run gave (b)" in card.inner_text()
+    card.locator("[name=rate]").fill("0")
+    student.awaits(".experiment[data-name=paths] .state", "rate must be a number from")
     finding = ".experiment[data-name=paths] .finding"
     card.get_by_role("slider", name="rate").press("End")
     student.awaits(finding, "does NOT show")

@@ -10,6 +10,7 @@ import pytest
 
 from grader.course.questions import WrittenQuestion
 from grader.errors import UsageError
+from grader.handins.reading import read_path
 from grader.submission.source import Source
 from grader.web.older_python import OlderPython
 from grader.web.patches import Patches
@@ -33,6 +34,8 @@ def test_what_pack_leaves_out_comes_back_from_the_zip(tmp_path):
     write_zip(path := tmp_path / "a.zip", {it: files[it] for it in ("gradients.py", "answers.md")})
     add_the_rest(path, work | {"text:sgd.py": stub_of("sgd")}, ASKING)
     assert work_in(path, ASKING) == work
+    graded = read_path(path, WHOLE.course)
+    assert graded.files.keys() == {"gradients.py", "answers.md"} and not graded.unread
 
 
 def test_modules_take_the_editors_names_and_keep_their_neighbours(tmp_path):

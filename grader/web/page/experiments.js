@@ -1,6 +1,6 @@
 // The experiments in the lessons: a prediction, a run on the student's code, and then settings.
 
-import { all, make, one } from "./dom.js";
+import { all, one } from "./dom.js";
 import { Player } from "./player.js";
 import * as python from "./python.js";
 import { settingsIn, startSliders } from "./sliders.js";
@@ -45,9 +45,10 @@ function start(card) {
     const choice = place < 0 ? null : place;
     if (choice !== null) storage.write(`prediction/${name}`, choice);
     const job = { kind: "experiment", name, settings, choice, work: work.everything() };
-    const result = await python.run(job, { signal: running.signal }).catch(({ message }) => ({
-      html: make("p", { className: "cause" }, message.replace(/^--/, "The ")).outerHTML,
-    }));
+    // The figure stays, since a refused setting is mostly a number that is still being typed.
+    const result = await python
+      .run(job, { signal: running.signal })
+      .catch(({ message }) => showBusy(false, message.replace(/^--/, "")));
     if (!result) return;
     showBusy(false, result.figure ? "Drawn." : "Not drawn.");
     one(".finding", card).innerHTML = result.html;

@@ -54,7 +54,9 @@ async function load(file) {
   const job = { kind: "load", name: file.name, content: btoa(letters.join("")) };
   /** @type {Record<string, string>} */
   const loaded = (await python.run(job)).work;
-  let changed = Object.keys(loaded).filter((name) => loaded[name] !== work.textOf(name));
+  let changed = Object.keys(loaded).filter(
+    (name) => loaded[name].trim() !== work.textOf(name).trim(),
+  );
   const clashes = changed.filter(work.isBegun);
   if (clashes.length) {
     const body = [

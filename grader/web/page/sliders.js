@@ -40,7 +40,8 @@ function couple(slider) {
   const [low, high] = [slider.dataset.low, slider.dataset.high].map((it) => scaled(Number(it)));
   const steps = isWhole && !isLog ? Math.min(high - low, STEPS) || 1 : STEPS;
   const place = () => {
-    slider.valueAsNumber = (steps * (scaled(number.valueAsNumber) - low)) / (high - low) || 0;
+    const share = (scaled(number.valueAsNumber) - low) / (high - low) || 0;
+    slider.valueAsNumber = steps * Math.min(Math.max(share, 0), 1);
     slider.ariaValueText = number.value;
   };
   slider.max = `${steps}`;
