@@ -35,7 +35,7 @@ def test_what_pack_leaves_out_comes_back_from_the_zip(tmp_path):
     add_the_rest(path, work | {"text:sgd.py": stub_of("sgd")}, ASKING)
     assert work_in(path, ASKING) == work
     graded = read_path(path, WHOLE.course)
-    assert graded.files.keys() == {"gradients.py", "answers.md"} and not graded.unread
+    assert graded.files.keys() == {"a.zip/gradients.py", "a.zip/answers.md"} and not graded.unread
 
 
 def test_modules_take_the_editors_names_and_keep_their_neighbours(tmp_path):
