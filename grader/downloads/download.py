@@ -114,7 +114,7 @@ class _Splitter:
     def _is_wrapper(self, entry: Entry, outer_name: str, globs: list[_Glob]) -> bool:
         """Whether the input's only folder or archive is a mere wrapper, and no student's."""
         name, inner = entry.name.rstrip("/"), entry.children
-        if self.builder.names.is_someones(entry.stem):
+        if self.builder.names.is_someones(entry.stem) or [name] in globs:
             return False
         if any(glob[1:] and glob[0] != "*" and fnmatchcase(name, glob[0]) for glob in globs):
             return False

@@ -119,6 +119,12 @@ def test_a_glob_says_which_entries_are_students(download, globs, expected):
     assert marks(download(tree, students=globs)) == expected
 
 
+def test_the_only_folder_is_a_student_if_a_glob_spells_its_name(download):
+    tree = {"sam/s1/gradients.py": work(1), "sam/s2/gradients.py": work(2)}
+    assert marks(download(tree, students=["sam"])) == {"sam": 2}
+    assert marks(download(tree, students=["s*"])) == {"s1": 1, "s2": 2}
+
+
 def test_a_glob_that_fits_nothing_is_named(download):
     with pytest.raises(UsageError, match="no hand-ins .* that fit --students s-"):
         download({"ann.py": work(1), "bob.py": work(1)}, students=["s-*"])
