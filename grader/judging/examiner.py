@@ -88,7 +88,7 @@ class Examiner:
         if not best:
             message = f"No usable {exercise.module}.py was found."
             result = without_trial(self.bank.course, exercise, "not_started", message)
-            best = Examined(self._weighted(result, exercise))
+            best = Examined(result)
         return best
 
     def _examine(
@@ -97,12 +97,11 @@ class Examiner:
         obstacle = None if plan.is_plain else without_answer(plan, exercise)
         if obstacle and (obstacle.status == "error" or not plan.may_be_completed()):
             errors = [Raised("SyntaxError", "")] if obstacle.status == "error" else []
-            return Examined(self._weighted(obstacle, exercise), errors=errors)
+            return Examined(obstacle, errors=errors)
 
         def run() -> TrialResult:
             self._lacked = None
             trial = self._try(plan, exercise, [each.recipe() for each in stand_ins])
-            trial.result = self._weighted(trial.result, exercise)
             if marks_only:  # even these words could hold the reference
                 return replace(_marks_of(trial), lacking=self._lacked and SOMETHING)
             return replace(trial, lacking=self._lacked)
@@ -119,11 +118,6 @@ class Examiner:
             result.message = f"{result.message}{_whereabouts(plan, *trial.busy_at)}"
         notes = list(load_problems(plan, trial.failed_steps))
         return Examined(result, plan, trial.errors, notes, trial.flags, trial.ended_worker)
-
-    def _weighted(self, result: ExerciseResult, exercise: Exercise) -> ExerciseResult:
-        for check, own in zip(checks_of(self.bank.course, exercise), result.checks, strict=True):
-            own.weight = float(check.weight)
-        return result.with_points(exercise.points)
 
     def _skipped_in(self, plan: Plan) -> dict[int, str]:
         steps = enumerate(plan.statements if self.skipped else ())

@@ -30,34 +30,28 @@ def score(
     failures = {check: shown.get(check.name, first) for check, first in failures.items()}
     passed = [check for check in checks if by_check[check.name] and not failures[check]]
     unpaid = _why_nothing_pays(checks, passed)
-    paying = [] if unpaid else passed
-
-    def worth(some: list[Check]) -> float:
-        return exercise.points * sum(c.weight for c in some) / sum(c.weight for c in checks)
-
     sources = {source.name: source for source in plan.sources} if plan else {}
     result = ExerciseResult(
         id=exercise.id,
         status=_status(len(passed) == len(checks), [a for a in failures.values() if a]),
-        score=round(worth(paying), 2),
-        max_score=exercise.points,
+        score=0,
+        max_score=0,
         printed=next((attempt.printed[:1000] for attempt in attempts if attempt.printed), ""),
         checks=[
             CheckResult(
                 name=check.name,
                 law=check.law,
                 passed=check in passed,
-                score=round(worth([check]), 3) if check in paying else 0,
-                max_score=round(worth([check]), 3),
+                score=0,
+                max_score=0,
                 failure=_described(failure, sources, check, exercise) if failure else None,
                 note=unpaid if check in passed and check.weight else None,
+                weight=float(check.weight),
             )
             for check, failure in failures.items()
         ],
-    )
-    if result.status == "passed":
-        result.score = exercise.points
-    elif is_untouched:
+    ).with_points(exercise.points)
+    if is_untouched:
         return without_trial(course, exercise, "not_started", None)
     result.explain([Cause(name=c.name, text=c.text, check=c.shown_by.check) for c in causes])
     if all(by_check.get(each.name) for each in checks) and (
