@@ -1,4 +1,8 @@
-"""The laws that adaline.py must obey."""
+"""Examples for adaline.py, and then the laws that it must obey.
+
+In a law, `seen.w` and `seen.cost` are your model's `w_` and `cost_`. `case.known.w` is the right
+`w_`, and `case.known.errors` has each point's error e, with a row for each epoch.
+"""
 
 from contextlib import suppress
 from typing import Any
@@ -20,11 +24,11 @@ from grader.course.checks import (
 )
 
 from ._support.adaline import cases, trials
-from ._support.adaline.expected import (
+from ._support.adaline.reading import (
     change_of_w,
-    closest,
     cost_factor,
     epoch_orders,
+    find_order,
     first_cost,
     first_orders,
     rearrangements,
@@ -80,7 +84,7 @@ STANDARDIZE = Exercise(
 )
 
 
-# Lenient, so that a small number added to the deviation costs only the check on tiny spreads.
+# Widens the tolerance, so that an eps added to the deviation costs only the check on tiny spreads.
 ROUGHLY = 1e5
 
 
@@ -93,7 +97,7 @@ def test_columns_are_centred_and_scaled(case: Case, seen: Seen) -> None:
 @check(STANDARDIZE, cases=cases.OWN_COLUMNS, trial=trials.on_own_columns, weight=2)
 def test_columns_are_centred_or_scaled(case: Case, seen: Seen) -> None:
     """Of the two steps, one at least is right: each column is centred, or it is scaled."""
-    _assert_one_step(case, seen)
+    _assert_centred_or_scaled(case, seen)
 
 
 @check(STANDARDIZE, cases=cases.REFERENCE_COLUMNS, trial=trials.on_columns, weight=1.5)
@@ -105,7 +109,7 @@ def test_reference_gives_mean_and_deviation(case: Case, seen: Seen) -> None:
 @check(STANDARDIZE, cases=cases.REFERENCE_COLUMNS, trial=trials.on_columns)
 def test_reference_is_used(case: Case, seen: Seen) -> None:
     """With a reference, its mean is subtracted or its deviation divides, if not yet both."""
-    _assert_one_step(case, seen)
+    _assert_centred_or_scaled(case, seen)
 
 
 @check(STANDARDIZE, cases=cases.CONSTANT_COLUMNS, trial=trials.on_columns, weight=1.5)
@@ -149,21 +153,21 @@ def test_x_and_reference_are_left_alone(case: Case, seen: Seen) -> None:
 
 
 def _without_nan(result: np.ndarray | str) -> np.ndarray | str:
-    """A division by 0 has a law of its own."""
+    """NaN becomes 0, since dividing by a deviation of 0 is left to the law on constant columns."""
     return result if isinstance(result, str) else np.nan_to_num(result)
 
 
-def _assert_one_step(case: Case, seen: Seen) -> None:
+def _assert_centred_or_scaled(case: Case, seen: Seen) -> None:
     """A wrong divisor leaves a multiple of the right column, and a wrong mean only moves it."""
-    right = case.known.result
-    assert_shape(seen.result, right.shape, expected=right)
+    expected = case.known.result
+    assert_shape(seen.result, expected.shape, expected=expected)
     try:
-        for found, column in zip(seen.result.T, right.T, strict=True):
-            assert_parallel(found, column)
+        for actual, column in zip(seen.result.T, expected.T, strict=True):
+            assert_parallel(actual, column)
     except Mismatch:
-        if seen.result.dtype.kind == "U" or not np.ptp(seen.result - right, axis=0).max() < 1e-4:
+        if seen.result.dtype.kind == "U" or not np.ptp(seen.result - expected, axis=0).max() < 1e-4:
             problem = "The columns are neither centred nor scaled rightly."
-            raise Mismatch(problem, what="result", expected=right, actual=seen.result) from None
+            raise Mismatch(problem, what="result", expected=expected, actual=seen.result) from None
 
 
 ADALINE = Exercise(
@@ -245,22 +249,22 @@ GD = Exercise(
 @check(GD, cases=cases.ONE_BATCH, trial=trials.batch_fit)
 def test_weights_after_one_batch(case: Case, seen: Seen) -> None:
     """One epoch moves the weights by eta times the sum of e * x."""
-    found, right = change_of_w(case, seen)
-    assert_close(found[1:], right[1:], "change of w_[1:]", equal_nan=False)
+    actual, expected = change_of_w(case, seen)
+    assert_close(actual[1:], expected[1:], "change of w_[1:]", equal_nan=False)
 
 
 @check(GD, cases=cases.ONE_BATCH, trial=trials.batch_fit, weight=1.5)
 def test_bias_after_one_batch(case: Case, seen: Seen) -> None:
     """One epoch moves the bias by eta times the sum of e."""
-    found, right = change_of_w(case, seen)
-    assert_close(found[:1], right[:1], "change of w_[0]", equal_nan=False)
+    actual, expected = change_of_w(case, seen)
+    assert_close(actual[:1], expected[:1], "change of w_[0]", equal_nan=False)
 
 
 @check(GD, cases=cases.ONE_BATCH, trial=trials.batch_fit, weight=2)
 def test_direction_of_one_batch(case: Case, seen: Seen) -> None:
     """Sign and size aside, one epoch moves the weights roughly along the sum of e * x."""
-    found, right = change_of_w(case, seen)
-    _assert_roughly_along(found[1:], right[1:])
+    actual, expected = change_of_w(case, seen)
+    _assert_roughly_along(actual[1:], expected[1:])
 
 
 @check(GD, cases=cases.BATCH_FITS, trial=trials.batch_fit, weight=2.5)
@@ -290,7 +294,7 @@ def test_batch_costs(case: Case, seen: Seen) -> None:
 @check(GD, cases=cases.BATCH_FITS, trial=trials.batch_fit, weight=0.5, side=True)
 def test_batch_fit_is_tidy(case: Case, seen: Seen) -> None:
     """fit returns self, and leaves its arguments and the settings alone."""
-    _assert_tidy(case, seen)
+    _assert_returns_self_without_side_effects(case, seen)
 
 
 SGD = Exercise(
@@ -308,22 +312,22 @@ SGD = Exercise(
 @check(SGD, cases=cases.ONE_POINT, trial=trials.point_fit)
 def test_weights_after_one_point(case: Case, seen: Seen) -> None:
     """One point moves the weights by eta times e * x."""
-    found, right = change_of_w(case, seen)
-    assert_close(found[1:], right[1:], "change of w_[1:]", equal_nan=False)
+    actual, expected = change_of_w(case, seen)
+    assert_close(actual[1:], expected[1:], "change of w_[1:]", equal_nan=False)
 
 
 @check(SGD, cases=cases.ONE_POINT, trial=trials.point_fit, weight=1.5)
 def test_bias_after_one_point(case: Case, seen: Seen) -> None:
     """One point moves the bias by eta times e."""
-    found, right = change_of_w(case, seen)
-    assert_close(found[:1], right[:1], "change of w_[0]", equal_nan=False)
+    actual, expected = change_of_w(case, seen)
+    assert_close(actual[:1], expected[:1], "change of w_[0]", equal_nan=False)
 
 
 @check(SGD, cases=cases.ONE_POINT, trial=trials.point_fit, weight=2)
 def test_direction_of_one_point(case: Case, seen: Seen) -> None:
     """Sign and size aside, one point moves the weights along x."""
-    found, right = change_of_w(case, seen)
-    assert_parallel(found[1:], right[1:], "change of w_[1:]")
+    actual, expected = change_of_w(case, seen)
+    assert_parallel(actual[1:], expected[1:], "change of w_[1:]")
 
 
 @check(SGD, cases=cases.POINT_EPOCH, trial=trials.point_fit)
@@ -359,7 +363,7 @@ def test_point_costs(case: Case, seen: Seen) -> None:
 @check(SGD, cases=cases.SHUFFLED_POINTS, trial=trials.point_fit)
 def test_shuffled_points_are_used_once(case: Case, seen: Seen) -> None:
     """With shuffle, each epoch still uses every point once, with its own label."""
-    closest(seen.w, case.known.outcomes)
+    find_order(seen.w, case.known.outcomes)  # fails if no order leads to this w_
 
 
 @check(
@@ -367,7 +371,7 @@ def test_shuffled_points_are_used_once(case: Case, seen: Seen) -> None:
 )
 def test_shuffle_only_reorders_points(case: Case, seen: Seen) -> None:
     """An epoch with shuffle ends as your own epoch without it does, on some order of the points."""
-    _assert_among(seen.w, seen.unshuffled)
+    _assert_one_of(seen.w, seen.unshuffled)
 
 
 @check(SGD, cases=cases.FIRST_POINTS, trial=trials.first_epochs_of_points)
@@ -392,7 +396,7 @@ def test_cost_of_shuffled_points(case: Case, seen: Seen) -> None:
 @check(SGD, cases=cases.FIRST_PARTIAL_FITS, trial=trials.two_partial_fits)
 def test_partial_fit_of_a_new_model(case: Case, seen: Seen) -> None:
     """On a new model, partial_fit resets once. Each call makes one pass in the order given."""
-    _assert_passes(case, seen, case.known.start)
+    _assert_two_partial_fits(case, seen, case.known.start)
 
 
 @check(SGD, cases=cases.ONE_PASS, trial=trials.partial_fit_and_fit, weight=1.5, side=True)
@@ -406,20 +410,20 @@ def test_partial_fit_goes_on(case: Case, seen: Seen) -> None:
     """partial_fit goes on from the current w_, whoever set it, and leaves cost_ as it is."""
     assert_shape(seen.before.w, case.known.start.shape, "w_ before partial_fit")
     assert seen.before.w.dtype.kind != "U", "w_ holds text, and should hold numbers."
-    _assert_passes(case, seen, seen.before.w)
+    _assert_two_partial_fits(case, seen, seen.before.w)
 
 
 @check(SGD, cases=cases.POINT_FITS, trial=trials.point_fit, weight=0.5, side=True)
 def test_point_fit_is_tidy(case: Case, seen: Seen) -> None:
     """fit returns self, and leaves its arguments and the settings alone."""
-    _assert_tidy(case, seen)
+    _assert_returns_self_without_side_effects(case, seen)
 
 
 @check(SGD, cases=cases.FIRST_PARTIAL_FITS, trial=trials.two_partial_fits, weight=0.5, side=True)
 def test_partial_fit_is_tidy(case: Case, seen: Seen) -> None:
     """partial_fit returns self, and leaves its arguments and the settings alone."""
     for each in seen.passes:
-        _assert_tidy(case, each)
+        _assert_returns_self_without_side_effects(case, each)
 
 
 MINI_BATCH = Exercise(
@@ -437,22 +441,22 @@ MINI_BATCH = Exercise(
 @check(MINI_BATCH, cases=cases.ONE_RUN, trial=trials.mini_batch_fit)
 def test_weights_after_one_run(case: Case, seen: Seen) -> None:
     """One run moves the weights by eta times the sum of e * x."""
-    found, right = change_of_w(case, seen)
-    assert_close(found[1:], right[1:], "change of w_[1:]", equal_nan=False)
+    actual, expected = change_of_w(case, seen)
+    assert_close(actual[1:], expected[1:], "change of w_[1:]", equal_nan=False)
 
 
 @check(MINI_BATCH, cases=cases.ONE_RUN, trial=trials.mini_batch_fit, weight=1.5)
 def test_bias_after_one_run(case: Case, seen: Seen) -> None:
     """One run moves the bias by eta times the sum of e."""
-    found, right = change_of_w(case, seen)
-    assert_close(found[:1], right[:1], "change of w_[0]", equal_nan=False)
+    actual, expected = change_of_w(case, seen)
+    assert_close(actual[:1], expected[:1], "change of w_[0]", equal_nan=False)
 
 
 @check(MINI_BATCH, cases=cases.ONE_RUN, trial=trials.mini_batch_fit, weight=2)
 def test_direction_of_one_run(case: Case, seen: Seen) -> None:
     """Sign and size aside, one run moves the weights roughly along the sum of e * x."""
-    found, right = change_of_w(case, seen)
-    _assert_roughly_along(found[1:], right[1:])
+    actual, expected = change_of_w(case, seen)
+    _assert_roughly_along(actual[1:], expected[1:])
 
 
 @check(MINI_BATCH, cases=cases.MINI_BATCH_EPOCH, trial=trials.mini_batch_fit, weight=1.5)
@@ -488,7 +492,7 @@ def test_mini_batch_costs(case: Case, seen: Seen) -> None:
 @check(MINI_BATCH, cases=cases.SHUFFLED_BATCHES, trial=trials.mini_batch_fit)
 def test_shuffled_runs_use_each_point_once(case: Case, seen: Seen) -> None:
     """With shuffle, each epoch still uses every point once, with its own label."""
-    closest(seen.w, case.known.outcomes)
+    find_order(seen.w, case.known.outcomes)  # fails if no order leads to this w_
 
 
 @check(
@@ -496,7 +500,7 @@ def test_shuffled_runs_use_each_point_once(case: Case, seen: Seen) -> None:
 )
 def test_shuffle_only_reorders_runs(case: Case, seen: Seen) -> None:
     """An epoch with shuffle ends as your own epoch without it does, on some order of the points."""
-    _assert_among(seen.w, seen.unshuffled)
+    _assert_one_of(seen.w, seen.unshuffled)
 
 
 @check(MINI_BATCH, cases=cases.FIRST_BATCHES, trial=trials.first_epochs_of_runs)
@@ -521,7 +525,7 @@ def test_cost_of_shuffled_runs(case: Case, seen: Seen) -> None:
 @check(MINI_BATCH, cases=cases.MINI_BATCH_FITS, trial=trials.mini_batch_fit, weight=0.5, side=True)
 def test_mini_batch_fit_is_tidy(case: Case, seen: Seen) -> None:
     """fit returns self, and leaves its arguments and the settings alone."""
-    _assert_tidy(case, seen)
+    _assert_returns_self_without_side_effects(case, seen)
 
 
 @check(SGD, MINI_BATCH, cases=cases.REFITS, trial=trials.new_and_used_models, side=True)
@@ -535,7 +539,7 @@ def test_randomness_comes_from_rgen(case: Case, seen: Seen) -> None:
 @check(SGD, MINI_BATCH, cases=cases.REFITS, trial=trials.new_and_used_models, weight=0.5, side=True)
 def test_shuffled_fit_is_tidy(case: Case, seen: Seen) -> None:
     """With shuffle too, fit returns self, and leaves its arguments and the settings alone."""
-    _assert_tidy(case, seen.new)
+    _assert_returns_self_without_side_effects(case, seen.new)
 
 
 @check(GD, SGD, MINI_BATCH, cases=cases.REFITS, trial=trials.new_and_used_models, side=True)
@@ -561,14 +565,14 @@ def test_overflow_does_not_end_the_fit(case: Case, seen: Seen) -> None:
         raise Mismatch(problem, what="length of cost_", expected=case.n_iter, actual=seen.n_costs)
 
 
-def _assert_roughly_along(found: np.ndarray, right: np.ndarray) -> None:
-    """Roughly, since errors that are only a little off cost the laws on exact values already."""
-    if not abs(found @ right) > 0.98 * np.linalg.norm(found) * np.linalg.norm(right):
+def _assert_roughly_along(actual: np.ndarray, expected: np.ndarray) -> None:
+    """The cosine is above 0.98 in size. Smaller errors are left to the laws on exact values."""
+    if not abs(actual @ expected) > 0.98 * np.linalg.norm(actual) * np.linalg.norm(expected):
         problem = "The change of w_[1:] has another direction."
-        raise Mismatch(problem, what="change of w_[1:]", expected=right, actual=found)
+        raise Mismatch(problem, what="change of w_[1:]", expected=expected, actual=actual)
 
 
-def _assert_among(actual: np.ndarray | str, options: list[np.ndarray | str]) -> None:
+def _assert_one_of(actual: np.ndarray | str, options: list[np.ndarray | str]) -> None:
     for option in options:
         with suppress(Mismatch):
             return _assert_same(actual, option, "final w_")
@@ -583,7 +587,7 @@ def _assert_same(actual: np.ndarray | str, expected: np.ndarray | str, what: str
     assert_close(actual, expected, what, equal_nan=False)
 
 
-def _assert_tidy(case: Case, seen: Seen) -> None:
+def _assert_returns_self_without_side_effects(case: Case, seen: Seen) -> None:
     if seen.returned != "self":
         problem = "The method does not return the model itself."
         raise Mismatch(problem, what="return value", expected="self", actual=seen.returned)
@@ -592,17 +596,19 @@ def _assert_tidy(case: Case, seen: Seen) -> None:
         raise Mismatch(f"self.{name} has another value after the call.", what="setting")
 
 
-def _assert_passes(case: Case, seen: Seen, start: np.ndarray) -> None:
+def _assert_two_partial_fits(case: Case, seen: Seen, start: np.ndarray) -> None:
+    """Each of two calls moves w_ as one pass in the order given does."""
     state = np.append(1, start)
     for call, each in zip(("first", "second"), seen.passes, strict=True):
         state = case.known.move @ state
         assert_close(each.w, state[1:], f"w_ after the {call} call", equal_nan=False)
         if case.fit_first or case.w_ is not None:  # otherwise this is a check of its own
-            _assert_tidy(case, each)
+            _assert_returns_self_without_side_effects(case, each)
     _assert_same(seen.cost, seen.before.cost, "cost_ after partial_fit")
 
 
 def _assert_fair(case: Case, taken: np.ndarray, name: str = "The order") -> None:
+    """All orders are taken equally often, up to chance. `taken` indexes `case.known.orders`."""
     orders = case.known.orders
     counts = np.bincount(taken, minlength=len(orders))
     assert_fits(counts, 1 / len(orders), lambda i: f"{name} {orders[i].tolist()}")

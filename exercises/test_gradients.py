@@ -1,7 +1,10 @@
 """The laws that gradients.py must obey.
 
 Plain examples come first, and earn no points. Then each exercise has a law for the exact result,
-and laws for one side of it each, so that a slip in sign, size or shape leaves the other marks.
+and laws for one aspect each, so that a wrong sign, size or shape loses only some of the marks.
+
+In a law, `case` holds the arguments and `seen` what your function did with them. `case.known` has
+facts about the case, such as its residuals, which your function is not given.
 """
 
 from typing import Any
@@ -64,12 +67,13 @@ def half_mean_square(residuals: np.ndarray) -> np.ndarray:
     return (residuals**2).sum(axis=0) / (2 * len(residuals))
 
 
-def slope_of_the_loss(case: Case) -> np.ndarray:
+def slope_of_the_loss(X: np.ndarray, residuals: np.ndarray, unit: float = 1) -> np.ndarray:
+    """`unit` is the size of the residuals. Dividing by it keeps rounding error small."""
     # A step of 1 along coordinate j adds column j to the residuals. The loss is a parabola, so
     # the slope between one step back and one step forth is exact.
-    residuals = case.known.residuals[:, None] / case.known.unit
-    rise = half_mean_square(residuals + case.X) - half_mean_square(residuals - case.X)
-    return case.known.unit * rise / 2
+    residuals = residuals[:, None] / unit
+    rise = half_mean_square(residuals + X) - half_mean_square(residuals - X)
+    return unit * rise / 2
 
 
 def stacked(results: list[Any], shape: tuple[int, ...]) -> np.ndarray:
@@ -81,7 +85,7 @@ def stacked(results: list[Any], shape: tuple[int, ...]) -> np.ndarray:
 
 
 def totals(losses: list[Any]) -> np.ndarray:
-    """One number per call. A loss that is left in parts is for the law about the shape."""
+    """One number per call. A loss that is an array is summed, and left to the law on its shape."""
     return stacked([each if isinstance(each, str) else np.array(each.sum()) for each in losses], ())
 
 
@@ -159,14 +163,14 @@ def test_loss_is_a_number(case: Case, seen: Seen) -> None:
 @check(SQUARED_LOSS_GRADIENT, cases=cases.LINEAR_DATA, trial=trials.on_data)
 def test_gradient_is_the_slope_of_the_loss(case: Case, seen: Seen) -> None:
     """The gradient agrees with the slope of the loss along each coordinate."""
-    assert_values(seen.result, slope_of_the_loss(case), scale=100 * case.known.unit)
+    slope = slope_of_the_loss(case.X, case.known.residuals, case.known.unit)
+    assert_values(seen.result, slope, scale=100 * case.known.unit)
 
 
 @check(SQUARED_LOSS_GRADIENT, cases=cases.LINEAR_FITS, trial=trials.at_several_thetas, weight=2)
 def test_gradient_lies_along_the_steepest_line(case: Case, seen: Seen) -> None:
     """Apart from its sign and size, the gradient has the direction of the steepest slope."""
-    at_each = (Case(X=case.X, known=Case(residuals=each, unit=1)) for each in case.known.residuals)
-    slopes = [slope_of_the_loss(each) for each in at_each]
+    slopes = [slope_of_the_loss(case.X, residuals) for residuals in case.known.residuals]
     assert_parallel(stacked(seen.results, case.thetas[0].shape), slopes, "list of gradients")
 
 

@@ -135,10 +135,10 @@ def test_one_epoch_is_not_enough(case: Case, seen: Seen) -> None:
     assert_named(case, seen, (case.known.name,))
 
 
-def assert_near(actual: Any, expected: float, slack: float, what: str) -> None:
+def assert_near(actual: Any, expected: float, tolerance: float, what: str) -> None:
     assert_shape(actual, ())
-    if not abs(actual - expected) <= slack:
-        allowed = f"from {expected - slack:.3g} to {expected + slack:.3g}"
+    if not abs(actual - expected) <= tolerance:
+        allowed = f"from {expected - tolerance:.3g} to {expected + tolerance:.3g}"
         problem = f"The {what} should be {allowed}. Yours is {actual:.4g}."
         raise Mismatch(problem, what=what, expected=np.array(expected), actual=actual)
 
@@ -180,7 +180,8 @@ def test_gradients_are_left_alone(case: Case, seen: Seen) -> None:
 
 
 def assert_rate(case: Case, seen: Seen) -> None:
-    assert_near(seen.rate, case.known.rate, 0.0505 * case.known.rate, "rate")  # that is rounded
+    """Within 5%, and a little more because the known rate is rounded."""
+    assert_near(seen.rate, case.known.rate, 0.0505 * case.known.rate, "rate")
 
 
 @check(LARGEST_STABLE_RATE, cases=cases.CENTRED, trial=trials.on_data, weight=4)
@@ -214,22 +215,25 @@ def test_x_is_left_alone(case: Case, seen: Seen) -> None:
 
 
 def assert_effect(case: Case, seen: Seen, place: int, setting: str) -> None:
-    """Setting 0 against another, with the slack that two values within 15% may need."""
+    """Changing one setting changes the distance by the right factor.
+
+    `case.settings[place]` differs from the first in that setting. Both distances may be 15% off.
+    """
     for each in seen.distances:
         assert_shape(each, ())
-    found, due = (each[place] / each[0] for each in (seen.distances, case.known.distances))
-    if not 0.85 / 1.15 <= found / due <= 1.15 / 0.85:
+    actual, expected = (each[place] / each[0] for each in (seen.distances, case.known.distances))
+    if not 0.85 / 1.15 <= actual / expected <= 1.15 / 0.85:
         old, new = (case.settings[at][place - 1] for at in (0, place))
         problem = f"Changing the {setting} from {old} to {new} multiplies the distance wrongly."
-        raise Mismatch(problem, what="factor", expected=float(due), actual=float(found))
+        raise Mismatch(problem, what="factor", expected=float(expected), actual=float(actual))
 
 
 def assert_distances(case: Case, seen: Seen, share: float, least: float = 0) -> None:
-    for setting, found, due in zip(
+    for setting, actual, expected in zip(
         case.settings, seen.distances, case.known.distances, strict=True
     ):
-        if due >= least:
-            assert_near(found, due, share * due, f"distance for {setting}")
+        if expected >= least:
+            assert_near(actual, expected, share * expected, f"distance for {setting}")
 
 
 @check(PREDICT_WANDERING, cases=cases.SETTINGS, trial=trials.on_settings, weight=2)
@@ -264,13 +268,14 @@ def test_the_effect_of_the_noise(case: Case, seen: Seen) -> None:
 
 @summary(PREDICT_WANDERING)
 def low_though_allowed(attempts: Attempts) -> Summary:
-    """The mean distance is within the tolerance, so no check can tell the student of it."""
+    """Averaging the distances, not their squares, stays within 15%. So a note says it instead."""
     if any(each.failed for each in attempts) or not is_a_little_low(attempts):
         return Summary([])
     return Summary(["within 15%, but always low: do you average distances, and not their squares?"])
 
 
 def assert_tier(case: Case, seen: Seen, tier: int) -> None:
+    """The held-out loss is within this tier's multiple of the best fit's."""
     assert_shape(seen.theta, (case.n,))
     ratio = problem_of(case).loss_ratio(seen.theta)
     if tier_of(ratio) < tier:

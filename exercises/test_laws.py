@@ -1,8 +1,8 @@
 """How the tests of laws.py are tested.
 
 Each exercise has one check that it accepts every right subject, and one for each fault. The
-subjects are in _support/laws/. Reading the faults spoils the hunt, and `sgdkit hint` tells of them
-one at a time.
+subjects are in _support/laws/. You learn more by not reading the faults: `sgdkit hint` gives
+clues to them, one at a time.
 """
 
 from typing import Any

@@ -1,7 +1,10 @@
 """Examples of learning_rates.py at work, and then the laws that it must obey.
 
-In a law, `seen.steps` has a row for each call, and `case.known.steps` the right ones. Where a law
+A run is a series of calls of one rule, and `seen.steps` has a row for each call. Where a law
 compares two runs of your rule, `seen.other` is the second.
+
+Each rule's laws begin with its formula, such as `adam_steps`. That gives the steps of a whole run
+at once, from a matrix `g` with a row for each call. Your rule sees only one row at a time.
 """
 
 from typing import Any
@@ -19,6 +22,7 @@ from grader.course.checks import (
 )
 
 from ._support.learning_rates import cases, trials
+from ._support.learning_rates.cases import faded_sums, with_steps
 
 POSITION = 4
 
@@ -115,13 +119,14 @@ def as_matrix(steps: Any, like: np.ndarray) -> np.ndarray:
     return np.reshape(steps, like.shape)
 
 
-def assert_steps(case: Case, seen: Seen, leeway: float = ROUGHLY) -> None:
+def assert_steps(case: Case, seen: Seen, tolerance_factor: float = ROUGHLY) -> None:
+    """Your steps are those of the formula that the check hands to `with_steps`."""
     known = case.known
     steps = as_matrix(seen.steps, known.steps)
-    assert_values(steps, known.steps, "list of steps", leeway * known.sizes, AXES)
+    assert_values(steps, known.steps, "list of steps", tolerance_factor * known.sizes, AXES)
 
 
-def assert_alike(steps: Any, usual: Any, when: str, what: str = "other run") -> None:
+def assert_same_steps(steps: Any, usual: Any, when: str, what: str = "other run") -> None:
     """Two runs of your own rule agree. Steps that are no numbers are left to the other laws."""
     if not isinstance(usual, np.ndarray):
         return
@@ -144,13 +149,28 @@ def rates_in(case: Case, seen: Seen) -> np.ndarray:
     return as_matrix(seen.steps, case.gradients)[:, 0]
 
 
-@check(STEP_DECAY, cases=cases.STEP_DECAY, trial=trials.on_new_rules, weight=2)
+def step_decay_steps(
+    g: np.ndarray, epochs: np.ndarray, *, rate: float, factor: float = 0.5, every: int = 10
+) -> np.ndarray:
+    drops = np.arange(every, epochs.max() + 1, every)  # the epochs in which the rate drops
+    has_dropped = drops <= epochs[:, None]
+    return rate * np.where(has_dropped, float(factor), 1).prod(axis=1, keepdims=True) * g
+
+
+@check(
+    STEP_DECAY,
+    cases=with_steps(step_decay_steps, cases.STEP_DECAY),
+    trial=trials.on_new_rules,
+    weight=2,
+)
 def test_rate_falls_in_stairs(case: Case, seen: Seen) -> None:
     """In any epoch, the step is g times the rate, multiplied by `factor` once per drop so far."""
     assert_steps(case, seen)
 
 
-@check(STEP_DECAY, cases=cases.STEP_DECAY_IN_ORDER, trial=trials.on_a_run)
+@check(
+    STEP_DECAY, cases=with_steps(step_decay_steps, cases.STEP_DECAY_IN_ORDER), trial=trials.on_a_run
+)
 def test_stairs_epoch_by_epoch(case: Case, seen: Seen) -> None:
     """A rule that is called once in each epoch goes down the stairs."""
     assert_steps(case, seen)
@@ -161,9 +181,9 @@ def test_stairs_are_flat(case: Case, seen: Seen) -> None:
     """The rate changes in the epochs that are multiples of `every`, and in no others."""
     rates, every = rates_in(case, seen), case.settings["every"]
     changes = 1 + np.flatnonzero(~np.isclose(rates[1:], rates[:-1], rtol=1e-9, atol=0))
-    due = np.arange(every, len(rates), every)
-    if not np.array_equal(changes, due):
-        raise Mismatch("The rate changes in other epochs.", expected=due, actual=changes)
+    expected = np.arange(every, len(rates), every)
+    if not np.array_equal(changes, expected):
+        raise Mismatch("The rate changes in other epochs.", expected=expected, actual=changes)
 
 
 @check(STEP_DECAY, cases=cases.STAIRCASES, trial=trials.on_new_rules, weight=2, edge=True)
@@ -180,25 +200,49 @@ def test_smaller_factor_shortens_later_steps(case: Case, seen: Seen) -> None:
     assert_shorter(case, seen)
 
 
-@check(STEP_DECAY, cases=cases.STEP_DECAY_EXTREMES, trial=trials.on_a_run)
+@check(
+    STEP_DECAY, cases=with_steps(step_decay_steps, cases.STEP_DECAY_EXTREMES), trial=trials.on_a_run
+)
 def test_stairs_at_the_extremes(case: Case, seen: Seen) -> None:
     """To all digits, the rule holds with the defaults, in late epochs and for any size of g."""
-    assert_steps(case, seen, leeway=1)
+    assert_steps(case, seen, tolerance_factor=1)
 
 
-@check(INVERSE_TIME_DECAY, cases=cases.INVERSE_TIME, trial=trials.on_new_rules, weight=2)
+def inverse_time_steps(
+    g: np.ndarray, epochs: np.ndarray, *, rate: float, decay: float = 0.1
+) -> np.ndarray:
+    inverse_rates = np.polyval([decay, 1], epochs) / rate  # a straight line in the epoch
+    return g / inverse_rates[:, None]
+
+
+@check(
+    INVERSE_TIME_DECAY,
+    cases=with_steps(inverse_time_steps, cases.INVERSE_TIME),
+    trial=trials.on_new_rules,
+    weight=2,
+)
 def test_rate_falls_with_time(case: Case, seen: Seen) -> None:
     """In any epoch, the step is g times the rate, divided by 1 + decay * epoch."""
     assert_steps(case, seen)
 
 
-@check(INVERSE_TIME_DECAY, cases=cases.INVERSE_TIME_IN_ORDER, trial=trials.on_a_run)
+@check(
+    INVERSE_TIME_DECAY,
+    cases=with_steps(inverse_time_steps, cases.INVERSE_TIME_IN_ORDER),
+    trial=trials.on_a_run,
+)
 def test_time_epoch_by_epoch(case: Case, seen: Seen) -> None:
     """A rule that is called once in each epoch follows that curve."""
     assert_steps(case, seen)
 
 
-@check(INVERSE_TIME_DECAY, cases=cases.SLOPES, trial=trials.on_new_rules, weight=2, edge=True)
+@check(
+    INVERSE_TIME_DECAY,
+    cases=cases.CONSECUTIVE_EPOCHS,
+    trial=trials.on_new_rules,
+    weight=2,
+    edge=True,
+)
 def test_inverse_of_the_rate_is_a_line(case: Case, seen: Seen) -> None:
     """1 / rate changes by the same amount from each epoch to the next, and not by 0."""
     changes = np.diff(1 / rates_in(case, seen))
@@ -206,7 +250,13 @@ def test_inverse_of_the_rate_is_a_line(case: Case, seen: Seen) -> None:
         raise Mismatch(f"1 / rate changes by {changes.round(4)}.")
 
 
-@check(INVERSE_TIME_DECAY, cases=cases.SLOPES, trial=trials.at_half_the_decay, weight=2, edge=True)
+@check(
+    INVERSE_TIME_DECAY,
+    cases=cases.CONSECUTIVE_EPOCHS,
+    trial=trials.at_half_the_decay,
+    weight=2,
+    edge=True,
+)
 def test_decay_sets_the_pace(case: Case, seen: Seen) -> None:
     """The rate changes with time. With half the decay, the same change takes twice the epochs."""
     rates, slower = rates_in(case, seen), as_matrix(seen.other, case.gradients)[:, 0]
@@ -223,49 +273,100 @@ def test_larger_decay_shortens_later_steps(case: Case, seen: Seen) -> None:
     assert_shorter(case, seen)
 
 
-@check(INVERSE_TIME_DECAY, cases=cases.INVERSE_TIME_EXTREMES, trial=trials.on_a_run)
+@check(
+    INVERSE_TIME_DECAY,
+    cases=with_steps(inverse_time_steps, cases.INVERSE_TIME_EXTREMES),
+    trial=trials.on_a_run,
+)
 def test_time_at_the_extremes(case: Case, seen: Seen) -> None:
     """To all digits, the rule holds with the defaults, in late epochs and for any size of g."""
-    assert_steps(case, seen, leeway=1)
+    assert_steps(case, seen, tolerance_factor=1)
 
 
 @check(*DECAYS, cases=cases.ANY_ORDER, trial=trials.on_one_rule_and_new_ones, side=True)
 def test_rate_depends_on_the_epoch_alone(case: Case, seen: Seen) -> None:
     """A used rule gives the same step as a new one, also if epochs repeat, jump or go back."""
-    assert_alike(seen.other, seen.steps, "one rule takes all the calls", "history")
+    assert_same_steps(seen.other, seen.steps, "one rule takes all the calls", "history")
 
 
-@check(ADAGRAD, cases=cases.ADAGRAD, trial=trials.on_a_run, weight=2)
+def adagrad_steps(
+    g: np.ndarray, epochs: np.ndarray, *, rate: float, eps: float = 1e-8
+) -> np.ndarray:
+    s = faded_sums(g**2, fading=1)
+    return g / ((s**0.5 + eps) / rate)
+
+
+@check(ADAGRAD, cases=with_steps(adagrad_steps, cases.ADAGRAD), trial=trials.on_a_run, weight=2)
 def test_adagrad_sums_all_squares(case: Case, seen: Seen) -> None:
     """Each coordinate is divided by the root of the sum of all its squares so far."""
     assert_steps(case, seen)
 
 
-@check(ADAGRAD, cases=cases.ADAGRAD_EXTREMES, trial=trials.on_a_run, weight=2, edge=True)
+@check(
+    ADAGRAD,
+    cases=with_steps(adagrad_steps, cases.ADAGRAD_EXTREMES),
+    trial=trials.on_a_run,
+    weight=2,
+    edge=True,
+)
 def test_adagrad_at_the_extremes(case: Case, seen: Seen) -> None:
     """To all digits, the rule holds for any eps, for tiny, huge and zero g, and in long runs."""
-    assert_steps(case, seen, leeway=1)
+    assert_steps(case, seen, tolerance_factor=1)
 
 
-@check(RMSPROP, cases=cases.RMSPROP, trial=trials.on_a_run, weight=2)
+def rmsprop_steps(
+    g: np.ndarray, epochs: np.ndarray, *, rate: float, beta: float = 0.9, eps: float = 1e-8
+) -> np.ndarray:
+    s = (1 - beta) * faded_sums(g**2, fading=beta)
+    return g / ((s**0.5 + eps) / rate)
+
+
+@check(RMSPROP, cases=with_steps(rmsprop_steps, cases.RMSPROP), trial=trials.on_a_run, weight=2)
 def test_rmsprop_lets_old_squares_fade(case: Case, seen: Seen) -> None:
     """A square enters s with the weight 1 - beta, and fades by beta with every later call."""
     assert_steps(case, seen)
 
 
-@check(RMSPROP, cases=cases.RMSPROP_EXTREMES, trial=trials.on_a_run, weight=2, edge=True)
+@check(
+    RMSPROP,
+    cases=with_steps(rmsprop_steps, cases.RMSPROP_EXTREMES),
+    trial=trials.on_a_run,
+    weight=2,
+    edge=True,
+)
 def test_rmsprop_at_the_extremes(case: Case, seen: Seen) -> None:
     """To all digits, it holds for any eps and beta, for tiny, huge and zero g, and in long runs."""
-    assert_steps(case, seen, leeway=1)
+    assert_steps(case, seen, tolerance_factor=1)
 
 
-@check(ADAM, cases=cases.ADAM, trial=trials.on_a_run, weight=2)
+def adam_steps(
+    g: np.ndarray,
+    epochs: np.ndarray,
+    *,
+    rate: float,
+    beta1: float = 0.9,
+    beta2: float = 0.999,
+    eps: float = 1e-8,
+) -> np.ndarray:
+    # Correcting for the start at zero is the same as dividing by the sum of the weights.
+    u_hat = faded_sums(g, beta1) / faded_sums(np.ones_like(g), beta1)
+    s_hat = faded_sums(g**2, beta2) / faded_sums(np.ones_like(g), beta2)
+    return u_hat / ((s_hat**0.5 + eps) / rate)
+
+
+@check(ADAM, cases=with_steps(adam_steps, cases.ADAM), trial=trials.on_a_run, weight=2)
 def test_adam_divides_two_weighted_means(case: Case, seen: Seen) -> None:
     """u_hat and s_hat are weighted means of all gradients and squares, fading by beta1, beta2."""
     assert_steps(case, seen)
 
 
-@check(ADAM, cases=cases.ADAM_SETTLED, trial=trials.on_a_run, weight=2, edge=True)
+@check(
+    ADAM,
+    cases=with_steps(adam_steps, cases.ADAM_SETTLED),
+    trial=trials.on_a_run,
+    weight=2,
+    edge=True,
+)
 def test_adam_once_the_start_has_faded(case: Case, seen: Seen) -> None:
     """After many calls the corrections no longer matter, and u and s alone set the step."""
     known = case.known
@@ -273,10 +374,16 @@ def test_adam_once_the_start_has_faded(case: Case, seen: Seen) -> None:
     assert_values(last, known.steps[-1], "last step", ROUGHLY * known.sizes[-1])
 
 
-@check(ADAM, cases=cases.ADAM_EXTREMES, trial=trials.on_a_run, weight=2, edge=True)
+@check(
+    ADAM,
+    cases=with_steps(adam_steps, cases.ADAM_EXTREMES),
+    trial=trials.on_a_run,
+    weight=2,
+    edge=True,
+)
 def test_adam_at_the_extremes(case: Case, seen: Seen) -> None:
     """To all digits, it holds for any eps and betas, tiny, huge and zero g, and in long runs."""
-    assert_steps(case, seen, leeway=1)
+    assert_steps(case, seen, tolerance_factor=1)
 
 
 @check(*ADAPTIVE, cases=cases.EPS_VALUES, trial=trials.with_each_eps, weight=2)
@@ -290,7 +397,7 @@ def test_eps_is_added_to_the_divisor(case: Case, seen: Seen) -> None:
         raise Mismatch(f"1 / step changes by {first.round(4)}, and then by {second.round(4)}.")
 
 
-@check(*ADAPTIVE, cases=cases.LARGE_PAST, trial=trials.on_two_runs, weight=3, edge=True)
+@check(*ADAPTIVE, cases=cases.LARGE_EARLY_GRADIENTS, trial=trials.on_two_runs, weight=3, edge=True)
 def test_large_gradients_shorten_later_steps(case: Case, seen: Seen) -> None:
     """After large gradients of both signs, the same g gets a shorter step than after small ones."""
     assert_shorter(case, seen)
@@ -303,17 +410,17 @@ def test_scale_of_the_gradients_cancels(case: Case, seen: Seen) -> None:
     assert_values(scaled, usual, "last step", 1e6 * abs(usual), equal_nan=False)
 
 
-@check(*ADAPTIVE, cases=cases.FIRST_KEPT, trial=trials.on_two_runs, side=True, edge=True)
+@check(*ADAPTIVE, cases=cases.SAME_FIRST_COORDINATE, trial=trials.on_two_runs, side=True, edge=True)
 def test_coordinates_are_independent(case: Case, seen: Seen) -> None:
     """The steps of the first coordinate depend on its own gradients alone."""
     usual, other = (as_matrix(steps, case.gradients)[:, 0] for steps in (seen.steps, seen.other))
-    assert_alike(other, usual, "the other coordinates do")
+    assert_same_steps(other, usual, "the other coordinates do")
 
 
 @check(*ADAPTIVE, cases=cases.OTHER_EPOCHS, trial=trials.on_two_runs, side=True)
 def test_epoch_plays_no_part(case: Case, seen: Seen) -> None:
     """The state lasts from epoch to epoch, and the epoch's number plays no part."""
-    assert_alike(seen.steps, seen.other, "the calls are not all in epoch 0", "epochs")
+    assert_same_steps(seen.steps, seen.other, "the calls are not all in epoch 0", "epochs")
 
 
 RULES = (*DECAYS, *ADAPTIVE)
@@ -337,7 +444,7 @@ def test_step_has_the_gradients_shape(case: Case, seen: Seen) -> None:
 @check(*RULES, cases=cases.INTEGERS, trial=trials.on_two_runs, side=True)
 def test_integers_are_like_floats(case: Case, seen: Seen) -> None:
     """Gradients of integers give the same steps as equal floats, also if floats follow."""
-    assert_alike(seen.other, seen.steps, "whole gradients come as integers", "integers")
+    assert_same_steps(seen.other, seen.steps, "whole gradients come as integers", "integers")
 
 
 @check(*RULES, cases=cases.ANY_RULE, trial=trials.with_arrays_overwritten, side=True)
@@ -351,12 +458,14 @@ def test_step_is_a_new_array(case: Case, seen: Seen) -> None:
     if seen.is_reused:
         raise Mismatch("Two calls return one and the same array.", what="step kept")
     usual = seen.steps
-    assert_alike(seen.steps_overwritten, usual, "the caller overwrites each step", "step kept")
-    assert_alike(seen.gradients_overwritten, usual, "the caller overwrites each g", "gradient kept")
+    assert_same_steps(seen.steps_overwritten, usual, "the caller overwrites each step", "step kept")
+    assert_same_steps(
+        seen.gradients_overwritten, usual, "the caller overwrites each g", "gradient kept"
+    )
 
 
 @check(*RULES, cases=cases.ONE_RUN, trial=trials.beside_another, side=True)
 def test_instances_share_nothing(case: Case, seen: Seen) -> None:
     """A rule gives the same steps whether or not a second instance is in use."""
-    assert_alike(seen.again, seen.steps, "another instance has had the same run", "leftovers")
-    assert_alike(seen.other, seen.steps, "a second instance is called in between", "instances")
+    assert_same_steps(seen.again, seen.steps, "another instance has had the same run", "leftovers")
+    assert_same_steps(seen.other, seen.steps, "a second instance is called in between", "instances")

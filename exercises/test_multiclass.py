@@ -110,7 +110,7 @@ def test_each_class_is_trained_on_all_rows(case: Case, seen: Seen) -> None:
     rows = case.X.tolist()
     for each in trainings(case, seen, 1):
         if len(each.rows) != len(rows) or any(row not in each.rows for row in rows):
-            _refuse(each, "rows", rows, each.rows)
+            _fail_training(each, "rows", rows, each.rows)
 
 
 @check(ONE_VS_ONE, cases=cases.TRAINING_DATA, trial=after_fit, weight=2)
@@ -120,7 +120,7 @@ def test_each_pair_is_trained_on_its_own_rows(case: Case, seen: Seen) -> None:
     for each in trainings(case, seen, 2):
         rows = [row for row, label in points if label in each.classes]
         if each.rows != rows:
-            _refuse(each, "rows", rows, each.rows)
+            _fail_training(each, "rows", rows, each.rows)
 
 
 @check(ONE_VS_REST, cases=cases.TRAINING_DATA, trial=after_fit, weight=2)
@@ -136,13 +136,14 @@ def test_each_pair_is_trained_with_j_against_i(case: Case, seen: Seen) -> None:
 
 
 def _assert_signs(case: Case, fitted: list[Case]) -> None:
+    """A classifier's last class has the label +1, any other -1, and both labels occur."""
     for each in fitted:
         signs = [1 if label == each.classes[-1] else -1 for label in labels_of(case, each.rows)]
         if each.signs != signs or len(set(signs)) < 2:
-            _refuse(each, "labels", signs, each.signs)
+            _fail_training(each, "labels", signs, each.signs)
 
 
-def _refuse(training: Case, what: str, expected: Any, actual: Any) -> None:
+def _fail_training(training: Case, what: str, expected: Any, actual: Any) -> None:
     if actual == expected:
         raise Mismatch(f"{training.name} does not get rows of both kinds.", what="one-sided")
     problem = f"{training.name} is trained on the wrong {what}."
@@ -220,16 +221,16 @@ def test_the_elected_class_is_named_by_its_label(case: Case, seen: Seen) -> None
     _assert_winners(case, seen)
 
 
-@check(ONE_VS_REST, cases=cases.REST_WITH_A_PAST, trial=new_and_used, weight=2, side=True)
+@check(ONE_VS_REST, cases=cases.REST_REFITTED, trial=new_and_used, weight=2, side=True)
 def test_one_vs_rest_has_no_past(case: Case, seen: Seen) -> None:
     """Earlier fits, earlier predictions and other models leave no trace, nor does predict on X."""
-    _assert_no_past(case, seen)
+    _assert_same_as_a_new_model(case, seen)
 
 
-@check(ONE_VS_ONE, cases=cases.PAIRS_WITH_A_PAST, trial=new_and_used, weight=3, side=True)
+@check(ONE_VS_ONE, cases=cases.PAIRS_REFITTED, trial=new_and_used, weight=3, side=True)
 def test_one_vs_one_has_no_past(case: Case, seen: Seen) -> None:
     """Earlier fits, earlier predictions and other models leave no trace, nor does predict on X."""
-    _assert_no_past(case, seen)
+    _assert_same_as_a_new_model(case, seen)
 
 
 def _assert_labels(actual: Any, expected: np.ndarray, what: str) -> None:
@@ -239,15 +240,16 @@ def _assert_labels(actual: Any, expected: np.ndarray, what: str) -> None:
 
 
 def _assert_winners(case: Case, seen: Seen) -> None:
+    """Each row gets its label in `case.known.labels`: the class that its scores make win."""
     expected, actual = case.known.labels, seen.result
     assert_shape(actual, expected.shape, "prediction", expected)
     for row, (label, found) in enumerate(zip(expected.tolist(), actual.tolist(), strict=True)):
         if found != label:
-            problem = f"Row {row} of X_new gets the wrong label. It has {_standing(case, row)}."
+            problem = f"Row {row} of X_new gets the wrong label. It has {_scores_text(case, row)}."
             raise Mismatch(problem, what="prediction", expected=expected, actual=actual)
 
 
-def _standing(case: Case, row: int) -> str:
+def _scores_text(case: Case, row: int) -> str:
     def listed(values: np.ndarray) -> str:
         # All digits, to show a close finish, unless the exponent needs the room.
         return ", ".join(f"{v:.15g}" if 1e-9 < abs(v) < 1e9 else f"{v:.2g}" for v in values)
@@ -259,18 +261,18 @@ def _standing(case: Case, row: int) -> str:
     return f"the votes [{listed(votes)}] and the confidence [{listed(confidence)}]"
 
 
-def _assert_no_past(case: Case, seen: Seen) -> None:
+def _assert_same_as_a_new_model(case: Case, seen: Seen) -> None:
     assert_unchanged(case, seen.changed)
     assert_shape(seen.result, case.known.labels.shape, "prediction", case.known.labels)
     if len(set(seen.result.tolist())) == 1:  # an answer that never changes has proved nothing
         _assert_winners(case, seen)
-    for past, when in (
+    for situation, when in (
         ("asked_again", "after an earlier call of predict"),
         ("beside_another", "once a second model is fitted on other_X and other_y"),
         ("refitted", "if the model was fitted on other_X and other_y before"),
     ):
         for name, expected in vars(seen.new).items():
-            actual = getattr(getattr(seen, past), name)
+            actual = getattr(getattr(seen, situation), name)
             if actual != expected:
                 shown = {} if name == "classifiers_" else {"expected": expected, "actual": actual}
-                raise Mismatch(f"The {name} change {when}.", what=past, **shown)
+                raise Mismatch(f"The {name} change {when}.", what=situation, **shown)

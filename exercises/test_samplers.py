@@ -1,5 +1,10 @@
-"""Examples for samplers.py, and then the laws that it must obey."""
+"""Examples for samplers.py, and then the laws that it must obey.
 
+Most laws call your sampler many times with one generator, and `seen` holds all those epochs.
+`assert_fair` counts how often each outcome occurs in them, and allows for chance.
+"""
+
+from math import ceil
 from textwrap import shorten
 from typing import Any
 
@@ -19,17 +24,17 @@ from grader.course.checks import (
 
 from ._support.samplers import cases
 from ._support.samplers.epochs import (
-    assert_fair,
     assert_in_range,
     assert_integers,
     assert_sizes,
     batches_of,
     has_sizes,
-    located,
+    numbered_points,
     read_epochs,
     read_points,
     with_repeats,
 )
+from ._support.samplers.fairness import assert_fair
 from ._support.samplers.trials import (
     kept_batches,
     many_epochs,
@@ -120,7 +125,7 @@ RANDOM = (SHUFFLED_EPOCH, WITH_REPLACEMENT, WITHOUT_REPLACEMENT)
 def test_runs_are_full(case: Case, seen: Seen) -> None:
     """Where batch_size divides m, there are m / batch_size runs, each of batch_size integers."""
     assert_integers(seen)
-    assert_sizes(case, seen)
+    assert_sizes(seen, [case.batch_size] * (case.m // case.batch_size))
 
 
 @check(FIXED_ORDER, cases=cases.FIXED, trial=many_epochs, weight=3)
@@ -129,7 +134,7 @@ def test_points_rise(case: Case, seen: Seen) -> None:
     epoch = batches_of(seen, 1)[0]
     has_runs = max(map(len, epoch)) >= case.batch_size - 1
     if not has_runs or any((np.diff(batch) != 1).any() for batch in epoch):
-        raise Mismatch(f"The epoch is {_start(epoch)}.", what="order")
+        raise Mismatch(f"The epoch is {_shortened(epoch)}.", what="order")
 
 
 @check(FIXED_ORDER, cases=cases.FIXED, trial=many_epochs, weight=3)
@@ -143,15 +148,15 @@ def test_last_run_holds_the_rest(case: Case, seen: Seen) -> None:
     """Where batch_size does not divide m, a shorter last run holds the points that are left."""
     assert_integers(seen)
     _assert_in_order(case, seen)
-    assert_sizes(case, seen)
+    assert_sizes(seen, [case.batch_size] * (case.m // case.batch_size) + [case.m % case.batch_size])
 
 
-@check(FIXED_ORDER, cases=cases.CUT_OVERSIZED, trial=many_epochs, side=True)
+@check(FIXED_ORDER, cases=cases.OVERSIZED, trial=many_epochs, side=True)
 def test_one_run_holds_all(case: Case, seen: Seen) -> None:
     """If batch_size > m, there is one run, and it is 0, 1, ..., m - 1."""
     assert_integers(seen)
     _assert_in_order(case, seen)
-    assert_sizes(case, seen)
+    assert_sizes(seen, [case.m])
 
 
 @check(FIXED_ORDER, cases=cases.FIXED, trial=many_epochs, side=True)
@@ -162,11 +167,11 @@ def test_generator_is_ignored(case: Case, seen: Seen) -> None:
 
 
 def _assert_in_order(case: Case, seen: Seen) -> None:
-    at = located(seen)
+    at = numbered_points(seen)
     for number in range(len(seen.lengths)):
         points = at.points[at.epoch == number]
         if not np.array_equal(points, np.arange(case.m)):
-            problem = f"The epoch is {_start(batches_of(seen)[number])}."
+            problem = f"The epoch is {_shortened(batches_of(seen)[number])}."
             expected = list(range(case.m))
             raise Mismatch(problem, what="order", expected=expected, actual=points.tolist())
 
@@ -175,7 +180,7 @@ def _assert_in_order(case: Case, seen: Seen) -> None:
 def test_shuffled_runs_are_full(case: Case, seen: Seen) -> None:
     """Where batch_size divides m, there are m / batch_size runs, each of batch_size integers."""
     assert_integers(seen)
-    assert_sizes(case, seen)
+    assert_sizes(seen, [case.batch_size] * (case.m // case.batch_size))
 
 
 @check(SHUFFLED_EPOCH, cases=cases.SHUFFLED, trial=many_epochs, weight=3)
@@ -199,7 +204,7 @@ def test_all_orders_are_equally_likely(case: Case, seen: Seen) -> None:
 @check(SHUFFLED_EPOCH, cases=cases.SHUFFLED_UNEVEN, trial=many_epochs, weight=2, side=True)
 def test_last_shuffled_run_holds_the_rest(case: Case, seen: Seen) -> None:
     """Where batch_size does not divide m, a shorter last run holds the points that are left."""
-    assert_sizes(case, seen)
+    assert_sizes(seen, [case.batch_size] * (case.m // case.batch_size) + [case.m % case.batch_size])
     assert_integers(seen)
     _assert_used_once(case, seen)
 
@@ -207,45 +212,47 @@ def test_last_shuffled_run_holds_the_rest(case: Case, seen: Seen) -> None:
 @check(SHUFFLED_EPOCH, cases=cases.SHUFFLED_UNEVEN, trial=many_epochs, side=True)
 def test_the_rest_is_equally_likely(case: Case, seen: Seen) -> None:
     """Any points are as likely as any others to be left for the shorter last run."""
-    _assert_fair_if_well_cut(case, seen)
+    _assert_fair_if_sizes_are_right(case, seen)
 
 
-@check(WITH_REPLACEMENT, cases=cases.REPLACED, trial=many_epochs, weight=2, side=True)
+@check(WITH_REPLACEMENT, cases=cases.WITH_REPLACEMENT, trial=many_epochs, weight=2, side=True)
 def test_drawn_batches_are_full(case: Case, seen: Seen) -> None:
     """Where batch_size divides m, there are m / batch_size batches, each of batch_size integers."""
     assert_integers(seen)
-    assert_sizes(case, seen)
+    assert_sizes(seen, [case.batch_size] * (case.m // case.batch_size))
 
 
-@check(WITH_REPLACEMENT, cases=cases.REPLACED, trial=many_epochs, weight=4)
+@check(WITH_REPLACEMENT, cases=cases.WITH_REPLACEMENT, trial=many_epochs, weight=4)
 def test_each_call_draws_anew(case: Case, seen: Seen) -> None:
     """Over many calls, the first batch gets to hold all sorts of points."""
     _assert_varied(case, seen)
 
 
-@check(WITH_REPLACEMENT, cases=cases.REPLACED, trial=many_epochs, weight=5, side=True)
+@check(WITH_REPLACEMENT, cases=cases.WITH_REPLACEMENT, trial=many_epochs, weight=5, side=True)
 def test_draws_are_uniform_and_independent(case: Case, seen: Seen) -> None:
     """Each draw is uniform on the points 0 to m - 1, and independent of all other draws."""
     assert_fair(case, seen)
 
 
-@check(WITH_REPLACEMENT, cases=cases.REPLACED_UNEVEN, trial=many_epochs, weight=2, side=True)
+@check(
+    WITH_REPLACEMENT, cases=cases.WITH_REPLACEMENT_UNEVEN, trial=many_epochs, weight=2, side=True
+)
 def test_last_batch_is_full(case: Case, seen: Seen) -> None:
     """There are ceil(m / batch_size) batches, and the last is as large as the others."""
-    assert_sizes(case, seen)
+    assert_sizes(seen, [case.batch_size] * ceil(case.m / case.batch_size))
     assert_integers(seen)
 
 
-@check(WITH_REPLACEMENT, cases=cases.REPLACED_UNEVEN, trial=many_epochs, side=True)
+@check(WITH_REPLACEMENT, cases=cases.WITH_REPLACEMENT_UNEVEN, trial=many_epochs, side=True)
 def test_last_draws_are_uniform_and_independent(case: Case, seen: Seen) -> None:
     """The draws are fair also where batch_size does not divide m."""
-    _assert_fair_if_well_cut(case, seen)
+    _assert_fair_if_sizes_are_right(case, seen)
 
 
-@check(WITH_REPLACEMENT, cases=cases.REPLACED_OVERSIZED, trial=many_epochs, side=True)
+@check(WITH_REPLACEMENT, cases=cases.WITH_REPLACEMENT_OVERSIZED, trial=many_epochs, side=True)
 def test_a_batch_may_exceed_m(case: Case, seen: Seen) -> None:
     """If batch_size > m, there is one batch of batch_size fair draws."""
-    assert_sizes(case, seen)
+    assert_sizes(seen, [case.batch_size])
     assert_integers(seen)
     assert_fair(case, seen)
 
@@ -254,7 +261,7 @@ def test_a_batch_may_exceed_m(case: Case, seen: Seen) -> None:
 def test_sets_are_full(case: Case, seen: Seen) -> None:
     """Where batch_size divides m, there are m / batch_size batches, each of batch_size integers."""
     assert_integers(seen)
-    assert_sizes(case, seen)
+    assert_sizes(seen, [case.batch_size] * (case.m // case.batch_size))
 
 
 @check(WITHOUT_REPLACEMENT, cases=cases.DISTINCT, trial=many_epochs, weight=3, side=True)
@@ -278,7 +285,7 @@ def test_sets_are_uniform_and_independent(case: Case, seen: Seen) -> None:
 @check(WITHOUT_REPLACEMENT, cases=cases.DISTINCT_UNEVEN, trial=many_epochs, weight=2, side=True)
 def test_last_set_is_full(case: Case, seen: Seen) -> None:
     """There are ceil(m / batch_size) batches, and the last is as large as the others."""
-    assert_sizes(case, seen)
+    assert_sizes(seen, [case.batch_size] * ceil(case.m / case.batch_size))
     assert_integers(seen)
 
 
@@ -286,18 +293,18 @@ def test_last_set_is_full(case: Case, seen: Seen) -> None:
 def test_last_set_is_uniform_and_independent(case: Case, seen: Seen) -> None:
     """The batches are fair sets also where batch_size does not divide m."""
     _assert_distinct(seen)
-    _assert_fair_if_well_cut(case, seen)
+    _assert_fair_if_sizes_are_right(case, seen)
 
 
-@check(SHUFFLED_EPOCH, WITHOUT_REPLACEMENT, cases=cases.CUT_OVERSIZED, trial=many_epochs, side=True)
+@check(SHUFFLED_EPOCH, WITHOUT_REPLACEMENT, cases=cases.OVERSIZED, trial=many_epochs, side=True)
 def test_one_batch_holds_all(case: Case, seen: Seen) -> None:
     """If batch_size > m, there is one batch, and it holds each of the m points once."""
-    assert_sizes(case, seen)
+    assert_sizes(seen, [case.m])
     assert_integers(seen)
     _assert_used_once(case, seen)
 
 
-@check(WITH_REPLACEMENT, cases=cases.REPLACED, trial=many_epochs, weight=2)
+@check(WITH_REPLACEMENT, cases=cases.WITH_REPLACEMENT, trial=many_epochs, weight=2)
 def test_a_large_draw_spreads_out(case: Case, seen: Seen) -> None:
     """A batch of 200 draws from 600 points holds low, middling and high ones."""
     _assert_spread(case, seen)
@@ -321,15 +328,15 @@ def _assert_spread(case: Case, seen: Seen) -> None:
 
 def _assert_used_once(case: Case, seen: Seen) -> None:
     assert_in_range(case, read_points(seen))
-    at = located(seen)
+    at = numbered_points(seen)
     [wrong_size] = np.nonzero(np.bincount(at.epoch, minlength=len(seen.lengths)) != case.m)
     for number in np.union1d(wrong_size, with_repeats(at.points, at.epoch)):
         epoch = batches_of(seen)[number]
-        raise Mismatch(f"Points repeat or are missing in {_start(epoch)}.", what="repeat")
+        raise Mismatch(f"Points repeat or are missing in {_shortened(epoch)}.", what="repeat")
 
 
 def _assert_distinct(seen: Seen) -> None:
-    at = located(seen)
+    at = numbered_points(seen)
     for number in with_repeats(at.points, at.batch):
         batch = at.points[at.batch == number].tolist()
         raise Mismatch(f"A point repeats in the batch {batch}.", what="repeat")
@@ -338,13 +345,13 @@ def _assert_distinct(seen: Seen) -> None:
 def _assert_varied(case: Case, seen: Seen) -> None:
     # In so many epochs, a fair sampler fails this with a chance below 1e-40.
     if case.epochs * case.batch_size >= 20 * case.m:
-        at, first_batches = located(seen), seen.lengths.cumsum() - seen.lengths
-        met = set(at.points[at.batch == first_batches[at.epoch]].tolist())
-        if len(met & set(range(case.m))) < 0.6 * case.m or max(met) > case.m:
-            raise Mismatch(f"First batches hold only the points {sorted(met)}.", what="varied")
+        at, first_batches = numbered_points(seen), seen.lengths.cumsum() - seen.lengths
+        drawn = set(at.points[at.batch == first_batches[at.epoch]].tolist())
+        if len(drawn & set(range(case.m))) < 0.6 * case.m or max(drawn) > case.m:
+            raise Mismatch(f"First batches hold only the points {sorted(drawn)}.", what="varied")
 
 
-def _assert_fair_if_well_cut(case: Case, seen: Seen) -> None:
+def _assert_fair_if_sizes_are_right(case: Case, seen: Seen) -> None:
     """A wrong last batch has a law of its own, and costs only there."""
     if has_sizes(seen, case.known.sizes):
         assert_fair(case, seen)
@@ -355,11 +362,13 @@ def test_equal_seeds_give_equal_epochs(case: Case, seen: Seen) -> None:
     """All randomness comes from rng: two equally seeded generators give the same epochs."""
     first, second = seen.points, seen.again.points
     if not np.array_equal(first, second):
-        problem = f"One generator gave the points {_start(first)}, the other {_start(second)}."
+        problem = (
+            f"One generator gave the points {_shortened(first)}, the other {_shortened(second)}."
+        )
         raise Mismatch(problem, what="seeds")
 
 
-def _start(points: Any) -> str:
+def _shortened(points: Any) -> str:
     return shorten(str(points.tolist() if isinstance(points, np.ndarray) else points[:20]), 60)
 
 
@@ -409,13 +418,13 @@ def test_batches_last(case: Case, seen: Seen) -> None:
 def test_a_single_point(case: Case, seen: Seen) -> None:
     """If m is 1, the epoch is [[0]]."""
     assert_integers(seen)
-    assert_sizes(case, seen)
+    assert_sizes(seen, [1])
     assert_in_range(case, read_points(seen))
 
 
 @check(
     WITH_REPLACEMENT,
-    cases=cases.ONE_POINT_REPLACED,
+    cases=cases.ONE_POINT_WITH_REPLACEMENT,
     trial=many_epochs,
     weight=0.5,
     side=True,
@@ -424,7 +433,7 @@ def test_a_single_point(case: Case, seen: Seen) -> None:
 def test_a_single_point_is_drawn(case: Case, seen: Seen) -> None:
     """If m is 1, there is one batch, and it holds batch_size zeros."""
     assert_integers(seen)
-    assert_sizes(case, seen)
+    assert_sizes(seen, [case.batch_size])
     assert_in_range(case, read_points(seen))
 
 

@@ -23,11 +23,14 @@ SHIPPED = f"{SUPPORT}/bank"  # where a kit has its cases, under exercises/
 KIT = "kit"  # the draw that students have; `grade` adds one for its seed
 # Kept with the course, so that default marks depend on no system and no version of Hypothesis.
 STORED = (KIT, "seed0")
-AUTHORS_MISTAKE = 2  # the drawing process's status when a strategy fails
+AUTHORS_MISTAKE = 2  # the exit status of drawing.py when a course's strategy raises
 
 
 class Entry(msgspec.Struct, array_like=True, frozen=True, order=True):
-    """One case. `known` is what its construction tells the verdict, and no worker gets it."""
+    """One stored case: its encoded fields, and a size to sort by.
+
+    The worker gets `given`. Only the verdict gets `known`, the facts from the case's construction.
+    """
 
     size: tuple[int, float]
     given: bytes
@@ -38,12 +41,12 @@ class Entry(msgspec.Struct, array_like=True, frozen=True, order=True):
 
 
 # The cases of one module in one draw, under the name of the first check that uses them.
-Part = dict[str, list[Entry]]
+ModuleCases = dict[str, list[Entry]]
 
 
 @dataclass(frozen=True)
 class CaseSet:
-    """The cases of a check, smallest first, ready for the worker and for the verdict."""
+    """The cases of a check, smallest first: encoded for the worker, and whole for the verdict."""
 
     given: list[bytes]
     cases: list[Case]
@@ -73,9 +76,11 @@ class Bank:
         if not modules:
             return
         with ThreadPoolExecutor() as threads:
-            # A browser tab has no threads, and only the kit's draw.
-            others = [threads.submit(parts, self.course, modules, it) for it in self._draws[1:]]
-            draws = [parts(self.course, modules, KIT), *(each.result() for each in others)]
+            # The kit's draw stays in this thread, since a browser tab cannot start another.
+            others = [
+                threads.submit(read_or_draw, self.course, modules, it) for it in self._draws[1:]
+            ]
+            draws = [read_or_draw(self.course, modules, KIT), *(each.result() for each in others)]
         for module in modules:
             for name, cases in named_cases(self.course.code, module).items():
                 entries = (entry for draw in draws for entry in draw[module][name])
@@ -84,20 +89,22 @@ class Bank:
 
 
 def named_cases(code: Mount, module: str) -> dict[str, Cases]:
+    """Each `Cases` of the module, under the name of the first check that uses it."""
     names: dict[Cases, str] = {}
     for check in checks_in(code, module):
         names.setdefault(check.cases, check.name)
     return {name: cases for cases, name in names.items()}
 
 
-def parts(course: Course, modules: list[str], draw: str) -> dict[str, Part]:
+def read_or_draw(course: Course, modules: list[str], draw: str) -> dict[str, ModuleCases]:
+    """Each module's cases in this draw. Those that are not stored yet are drawn, and cached."""
     names = {module: file_name(course.module(module), draw) for module in modules}
-    found = {module: part for module, name in names.items() if (part := _read(course, name))}
+    found = {module: cases for module, name in names.items() if (cases := _read(course, name))}
     if missing := [module for module in modules if module not in found]:
-        for module, part in _draw_in_clean_process(course, missing, draw).items():
-            found[module] = part
+        for module, cases in _draw_in_clean_process(course, missing, draw).items():
+            found[module] = cases
             with suppress(OSError):  # without a cache, it is only slower
-                write_atomically(cache_folder() / names[module], msgspec.msgpack.encode(part))
+                write_atomically(cache_folder() / names[module], msgspec.msgpack.encode(cases))
     return found
 
 
@@ -108,7 +115,7 @@ def file_name(module: Module, draw: str) -> str:
 
 
 def checks_version(module: Module) -> str:
-    """Changes with all of the course that decides this module's marks."""
+    """A hash of the files that decide this module's marks. Symptoms decide none."""
     shared = (module.support.parent / "shared").glob("*.py")
     own = (path for path in module.support.glob("*.py") if path.stem != "symptoms")
     return digest([module.checks, *sorted(own), *sorted(shared)])
@@ -119,14 +126,14 @@ def digest(sources: Iterable[Path]) -> str:
     return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:16]
 
 
-def _read(course: Course, name: str) -> Part | None:
+def _read(course: Course, name: str) -> ModuleCases | None:
     for folder in (*(each / EXERCISES / SHIPPED for each in course.folders), cache_folder()):
         with suppress(OSError, msgspec.DecodeError):
-            return msgspec.msgpack.decode((folder / name).read_bytes(), type=Part)
+            return msgspec.msgpack.decode((folder / name).read_bytes(), type=ModuleCases)
     return None
 
 
-def _draw_in_clean_process(course: Course, modules: list[str], draw: str) -> dict[str, Part]:
+def _draw_in_clean_process(course: Course, modules: list[str], draw: str) -> dict[str, ModuleCases]:
     # Hypothesis keeps global state, and leaves files where it runs.
     with tempfile.TemporaryDirectory() as scratch:
         command = python_command(
@@ -136,4 +143,4 @@ def _draw_in_clean_process(course: Course, modules: list[str], draw: str) -> dic
     if done.returncode:
         fault = UsageError if done.returncode == AUTHORS_MISTAKE else GraderFault
         raise fault(f"The cases could not be drawn:\n{done.stderr.decode(errors='replace')}")
-    return msgspec.msgpack.decode(done.stdout, type=dict[str, Part])
+    return msgspec.msgpack.decode(done.stdout, type=dict[str, ModuleCases])

@@ -30,10 +30,10 @@ def assert_fits(
     """
     counts = np.asarray(counts)
     draws, probabilities = int(counts.sum()), np.broadcast_to(probabilities, counts.shape)
-    surprise = _surprise(counts, draws, probabilities)
-    one_is_off = surprise.max() > _spend(tests=4 * counts.size)
-    if one_is_off or _evidence(counts.ravel(), probabilities.ravel()) > _limit(tests=2):
-        raise _count_mismatch(counts, draws, probabilities, surprise, describe, what)
+    exponents = _chernoff_exponent(counts, draws, probabilities)
+    one_is_off = exponents.max() > _spend(tests=4 * counts.size)
+    if one_is_off or _log_likelihood_ratio(counts.ravel(), probabilities.ravel()) > _limit(tests=2):
+        raise _count_mismatch(counts, draws, probabilities, exponents, describe, what)
 
 
 def assert_frequencies(
@@ -45,22 +45,22 @@ def assert_frequencies(
     negatively associated, as draws without replacement are.
     """
     counts = np.asarray(counts)
-    surprise = _surprise(counts, draws, probabilities)
-    if surprise.max() > _spend(tests=2 * counts.size):
-        raise _count_mismatch(counts, draws, probabilities, surprise, describe, what)
+    exponents = _chernoff_exponent(counts, draws, probabilities)
+    if exponents.max() > _spend(tests=2 * counts.size):
+        raise _count_mismatch(counts, draws, probabilities, exponents, describe, what)
 
 
 def assert_not_too_often(counts: Any, expected: float, describe: Describe) -> None:
-    """Each count is of events "this point is in one of those places", in random orders or draws.
+    """No count is too far above `expected`. Each counts the points that land in some places.
 
-    In a random order such events can favour each other, but the upper tail of their count stays
+    In a random order such events are not independent, but the upper tail of their count stays
     below Chernoff's bound for a Poisson count with the same mean.
     """
     counts = np.asarray(counts)
     high = np.maximum(counts, expected)
-    surprise = _log_ratio(high, np.asarray(expected)) - (high - expected)
-    if surprise.max() > _spend(tests=counts.size):
-        raise _count_mismatch(counts, 1, expected, surprise, describe, "count")
+    exponents = _log_ratio(high, np.asarray(expected)) - (high - expected)
+    if exponents.max() > _spend(tests=counts.size):
+        raise _count_mismatch(counts, 1, expected, exponents, describe, "count")
 
 
 def assert_mean(samples: np.ndarray, expected: Any, span: float, what: str) -> None:
@@ -80,17 +80,17 @@ def assert_within_noise(actual: np.ndarray, expected: Any, deviation: Any, what:
 
 
 def _spend(tests: int) -> float:
-    """Every comparison calls this once, so that the shares can be counted."""
+    """The threshold for one comparison. Each calls this once, so a test can count the shares."""
     return _limit(tests)
 
 
 def _limit(tests: int) -> float:
-    """Minus the logarithm of the chance that is left to each of the tests in one share."""
+    """-log of the false-alarm probability that each test gets, if `tests` of them split a share."""
     return math.log(tests * SHARES / BUDGET)
 
 
-def _surprise(counts: np.ndarray, draws: Any, probabilities: Any) -> np.ndarray:
-    """Chernoff's bound: a count so far off, on its side, has a chance below exp(-surprise)."""
+def _chernoff_exponent(counts: np.ndarray, draws: Any, probabilities: Any) -> np.ndarray:
+    """Chernoff's bound: a count this far off, on its side, has a chance below exp(-exponent)."""
     expected = draws * np.asarray(probabilities)
     return _log_ratio(counts, expected) + _log_ratio(draws - counts, draws - expected)
 
@@ -100,31 +100,31 @@ def _log_ratio(found: np.ndarray, expected: np.ndarray) -> np.ndarray:
     return found * (np.log(np.maximum(found, tiny)) - np.log(np.maximum(expected, tiny)))
 
 
-def _evidence(counts: np.ndarray, probabilities: np.ndarray) -> float:
-    """The logarithm of how much likelier the draws are if the probabilities are slightly others.
+def _log_likelihood_ratio(counts: np.ndarray, probabilities: np.ndarray) -> float:
+    """How much likelier the counts are under slightly different probabilities, as a logarithm.
 
-    The rival draws its probabilities from a Dirichlet distribution around the true ones. Any such
-    ratio of likelihoods has mean 1, so by Markov's inequality it passes x with a chance below 1/x.
+    The alternative draws its probabilities from a Dirichlet distribution around the true ones. Any
+    likelihood ratio has mean 1, so by Markov's inequality it exceeds x with a chance below 1/x.
     """
     draws = int(counts.sum())
     weight = draws / 3 + 1  # suits deviations that are about twice those of chance
-    rival = sum(
+    alternative = sum(
         math.lgamma(prior + count) - math.lgamma(prior)
         for prior, count in zip((weight * probabilities).tolist(), counts.tolist(), strict=True)
     )
-    rival -= math.lgamma(weight + draws) - math.lgamma(weight)
-    return rival - float(counts @ np.log(probabilities))
+    alternative -= math.lgamma(weight + draws) - math.lgamma(weight)
+    return alternative - float(counts @ np.log(probabilities))
 
 
 def _count_mismatch(
     counts: np.ndarray,
     draws: Any,
     probabilities: Any,
-    surprise: np.ndarray,
+    exponents: np.ndarray,
     describe: Describe,
     what: str,
 ) -> Mismatch:
-    worst = np.unravel_index(surprise.argmax(), counts.shape)
+    worst = np.unravel_index(exponents.argmax(), counts.shape)
     expected = np.broadcast_to(draws * np.asarray(probabilities), counts.shape)[worst]
     verdict = "often" if counts[worst] > expected else "seldom"
     return Mismatch(

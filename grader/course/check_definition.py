@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
 
-Trial = Callable[..., Any]  # of the answer and a case, and of `ask` if there is an oracle
+Trial = Callable[..., Any]  # trial(answer, case), or trial(answer, case, ask) with an oracle
 Oracle = Callable[[Case, Case], Callable[..., Any]]
 Verdict = Callable[[Case, Any], None]
 
@@ -29,8 +29,8 @@ class Cases:
     An edge that must never be missed gets a family of its own. Checks of one exercise that share
     a `Cases` object and a trial share the trial's run, so further laws about it cost little.
     The `examples` come first, so a student sees a failure on one of them if there is one.
-    Long `statistical` runs differ from answer to answer, so no mistake is looked up by them.
-    Cases `of_tests` each run a student's whole test many times, so pytest does not run them again.
+    Mark long or random runs as `statistical`: the catalogue's outputs are not recorded on them.
+    With `of_tests`, each case runs a student's whole test many times, so pytest does not rerun it.
     """
 
     def __init__(
@@ -113,11 +113,11 @@ def calls(code: str) -> Callable[[Trial], Trial]:
     `trials` is the trial's module.
     """
 
-    def noted(trial: Trial) -> Trial:
+    def decorate(trial: Trial) -> Trial:
         vars(trial)["code"] = dedent(code).strip("\n")
         return trial
 
-    return noted
+    return decorate
 
 
 def check(
@@ -132,10 +132,10 @@ def check(
 ) -> Callable[[Verdict], Callable[..., None]]:
     """Make a check of a verdict, whose docstring is the law that the student reads.
 
-    An exercise's points are shared among its checks by `weight`. A `side` condition is one that
-    doing nothing would meet, so it pays only when a check of substance passes too. An `edge` has
-    cases too small to tell mistakes apart, such as a single point, so no cause rests on it alone.
-    Unless a `required` check passes, no other pays.
+    An exercise's points are shared among its checks by `weight`. Doing nothing would pass a `side`
+    check, so it earns points only if a main check passes too. The cases of an `edge` check, such
+    as a single point, are too small to tell mistakes apart, so no diagnosis rests on it alone.
+    If a `required` check fails, no other earns points.
 
     `oracle(case, log)` returns a function that runs in the judge, where the answer cannot reach
     `case.known`. The trial gets it as a third argument, and the verdict gets `seen.log`.
@@ -167,11 +167,11 @@ def check(
 def summary(*exercises: Exercise) -> Callable[[Summariser], Summariser]:
     """Declare a function of all of an exercise's attempts that returns its `Summary`."""
 
-    def noted(summariser: Summariser) -> Summariser:
+    def decorate(summariser: Summariser) -> Summariser:
         vars(summariser)["summarises"] = {each.id for each in exercises}
         return summariser
 
-    return noted
+    return decorate
 
 
 def summariser_of(course: Course, exercise: Exercise) -> Summariser | None:

@@ -17,10 +17,14 @@ from grader.course.comparing import (
     assert_values,
 )
 from grader.course.comparing_tables import assert_table
-from grader.course.experiments import Finding, Prediction, Yours, as_arrays, experiment
+from grader.course.converting import as_arrays
+from grader.course.experiments import Finding, Prediction, Yours, experiment
 from grader.course.figures import Axis, Colour, Figure, Panel
 from grader.course.outline import Exercise
-from grader.course.relations import (
+from grader.course.sealing import sealed
+from grader.course.strategies import WHOLE, arrays, seeds, shapes
+from grader.course.subjects import Fault, Right, Subjects
+from grader.course.symptom_tools import (
     about,
     every,
     first_failing,
@@ -32,8 +36,6 @@ from grader.course.relations import (
     tells_apart,
     wrong_value,
 )
-from grader.course.strategies import WHOLE, arrays, seeds, shapes
-from grader.course.subjects import Fault, Right, Subjects, sealed
 from grader.course.symptoms import Attempt, Attempts, Predicate, kind, pattern, symptom
 from grader.course.testing_tests import checks_of_a_test
 from grader.worker.frames import snapshot_table

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from grader.course.check_definition import Case, Mismatch
-from grader.worker.plain import snapshot
+from grader.course.check_definition import Mismatch
+from grader.worker.plain import Case, snapshot
 
 # Rounding error is near 1e-16 of the numbers involved, and real mistakes are above 1e-6.
 TOLERANCE = 1e-9
@@ -21,11 +21,12 @@ def assert_close(
     *,
     equal_nan: bool = True,
 ) -> None:
-    """`actual` is a snapshot, a number or a list. `scale` is the size of the numbers behind it.
+    """The shapes are equal, and the values differ by at most `TOLERANCE * scale`.
 
-    It defaults to the largest expected value, or 1. Give it, as a number or one per entry, where
-    the values are tiny or large terms cancel. Switch `equal_nan` off if `expected` comes from the
-    answer too, so that NaN does not pass for agreeing with itself.
+    `actual` is a snapshot, a number or a list. `scale` defaults to the largest expected value, or
+    1. Give it, as a number or one per entry, where the values are tiny or large terms cancel.
+    Switch `equal_nan` off if `expected` comes from the answer too, so that NaN does not pass for
+    agreeing with itself.
     """
     actual, expected = _as_snapshot(actual), _as_array(expected)
     assert_shape(actual, expected.shape, what, expected)
@@ -97,7 +98,7 @@ def assert_unchanged(case: Case, changed: dict[str, Any]) -> None:
 
 
 def _as_snapshot(actual: Any) -> Any:
-    """A string is what `snapshot` said of something that is no array."""
+    """A string stays as it is: it is `snapshot`'s description of a result that is no array."""
     return actual if isinstance(actual, np.ndarray | str) else snapshot(actual)
 
 
@@ -111,6 +112,7 @@ def _as_array(expected: Any) -> np.ndarray:
 
 
 def _reshaped(actual: Any, shape: tuple[int, ...]) -> Any:
+    """`actual` in this shape, if they differ only by axes of length 1."""
     actual = _as_snapshot(actual)
     lengths = tuple(length for length in shape if length != 1)
     is_alike = isinstance(actual, np.ndarray) and actual.squeeze().shape == lengths

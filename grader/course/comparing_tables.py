@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from grader.course.check_definition import Case, Mismatch
+from grader.course.check_definition import Mismatch
 from grader.course.comparing import TOLERANCE
 from grader.worker.frames import as_cell, copy_of_table, is_labelled
+from grader.worker.plain import Case
 
 _Row = tuple[Any, ...]
 
@@ -37,19 +38,19 @@ def assert_table(
     names = [f"The column {name!r} of the {what}" for name in wanted.columns or ()]
     names = [f"The {what}"] if wanted.columns is None else names
     found_columns, columns = _by_name(actual, wanted, what, column_order), wanted.cells
-    slack = [TOLERANCE * (_largest(each) if scale is None else scale) for each in columns]
+    tolerance = [TOLERANCE * (_largest(each) if scale is None else scale) for each in columns]
     if wanted.index is not None:
-        names, slack = [f"The index of the {what}", *names], [0, *slack]
+        names, tolerance = [f"The index of the {what}", *names], [0, *tolerance]
         found_columns, columns = [actual.index, *found_columns], [wanted.index, *columns]
     rows, found_rows = list(zip(*columns, strict=True)), list(zip(*found_columns, strict=True))
     if len(found_rows) != len(rows):
         problem = f"The {what} has the wrong number of rows."
         raise Mismatch(problem, what="row count", expected=len(rows), actual=len(found_rows))
     if not row_order:
-        found_rows = _in_order_of(rows, found_rows, slack)
+        found_rows = _in_order_of(rows, found_rows, tolerance)
     for place, (name, column) in enumerate(zip(names, columns, strict=True)):
         cells = [row[place] for row in found_rows]
-        if not _agree(cells, column, slack[place]):
+        if not _agree(cells, column, tolerance[place]):
             right, wrong = _shown(column, cells)
             problem = f"{name} is wrong."
             raise Mismatch(problem, what=what, expected=right, actual=wrong, axes=["row"])
@@ -84,33 +85,33 @@ def _by_name(actual: Case, wanted: Case, what: str, in_order: bool) -> list[list
         flaw = "its columns in the wrong order" if is_shuffled else "the wrong columns"
         problem = f"The {what} has {flaw}."
         raise Mismatch(problem, what="columns", expected=wanted.columns, actual=actual.columns)
-    left = dict(enumerate(found))
+    unmatched = dict(enumerate(found))
     places = []
     for name in names:  # which may occur twice
-        places.append(next(place for place in left if left[place] == name))
-        del left[places[-1]]
+        places.append(next(place for place in unmatched if unmatched[place] == name))
+        del unmatched[places[-1]]
     return [actual.cells[place] for place in places]
 
 
-def _in_order_of(rows: list[_Row], found: list[_Row], slack: list[float]) -> list[_Row]:
-    """Each row in the place of its equal. Those without one fill the gaps."""
-    left = dict(enumerate(found))
+def _in_order_of(rows: list[_Row], found: list[_Row], tolerance: list[float]) -> list[_Row]:
+    """The found rows, each moved to where it is expected. Unmatched ones fill the other places."""
+    unmatched = dict(enumerate(found))
     placed = {}
     for place, row in enumerate(rows):
-        equals = (at for at in left if all(map(_agree, left[at], row, slack)))
+        equals = (at for at in unmatched if all(map(_agree, unmatched[at], row, tolerance)))
         if (at := next(equals, None)) is not None:
-            placed[place] = left.pop(at)
-    rest = iter(left.values())
+            placed[place] = unmatched.pop(at)
+    rest = iter(unmatched.values())
     return [placed.get(place) or next(rest) for place in range(len(rows))]
 
 
-def _agree(found: Any, right: Any, slack: float) -> bool:
+def _agree(found: Any, right: Any, tolerance: float) -> bool:
     if isinstance(found, list) and isinstance(right, list):
-        return len(found) == len(right) and all(map(_agree, found, right, [slack] * len(right)))
+        return len(found) == len(right) and all(map(_agree, found, right, [tolerance] * len(right)))
     if isinstance(found, int) and isinstance(right, int):
         return found == right  # an id of ten digits has no rounding error
     if isinstance(found, int | float) and isinstance(right, int | float):
-        return found == right or abs(found - right) <= slack
+        return found == right or abs(found - right) <= tolerance
     return bool(found == right)
 
 
@@ -120,10 +121,13 @@ def _largest(cells: list[Any]) -> float:
 
 
 def _shown(right: list[Any], found: list[Any]) -> tuple[Any, Any]:
-    """Numbers as arrays, which symptoms can read. Of others, the cells from the first gap on."""
+    """What a message shows of two columns. Numbers become arrays, which symptoms can read.
+
+    A long column of anything else is shown from its first difference on.
+    """
     if all(isinstance(cell, int | float | None) for cell in (*right, *found)):
         return np.array(right, dtype=float), np.array(found, dtype=float)
-    slack = TOLERANCE * _largest(right)
-    gaps = (at for at, cell in enumerate(right) if not _agree(found[at], cell, slack))
-    start = next(gaps, 0) if len(repr(right)) > 60 else 0
+    tolerance = TOLERANCE * _largest(right)
+    differences = (at for at, cell in enumerate(right) if not _agree(found[at], cell, tolerance))
+    start = next(differences, 0) if len(repr(right)) > 60 else 0
     return right[start:], found[start:]

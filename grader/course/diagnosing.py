@@ -142,7 +142,7 @@ def _best_example(symptom: Symptom, failures: Attempts, passes: Attempts) -> Att
 
 
 def _of_factor(factor: Factor, shown_by: Attempt, opening: str) -> Cause:
-    return Cause(_SCALED, f"{opening} {'; and '.join(factor.slips)}.", shown_by)
+    return Cause(_SCALED, f"{opening} {'; and '.join(factor.descriptions)}.", shown_by)
 
 
 def _crash_site(attempt: Attempt) -> object:

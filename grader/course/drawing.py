@@ -9,8 +9,8 @@ import numpy as np
 from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis.strategies import SearchStrategy
 
-from grader.course.bank import AUTHORS_MISTAKE, Entry, Part, named_cases
-from grader.course.importing import located
+from grader.course.bank import AUTHORS_MISTAKE, Entry, ModuleCases, named_cases
+from grader.course.importing import with_location
 from grader.worker.mount import Mount
 from grader.worker.plain import Case, encode
 from grader.worker.properties import steady_hypothesis
@@ -20,14 +20,14 @@ def main(mount: str, draw: str, *modules: str) -> None:
     code = msgspec.json.decode(mount, type=Mount)
     try:
         with steady_hypothesis():
-            drawn = {module: draw_part(code, module, draw) for module in modules}
+            drawn = {module: draw_module(code, module, draw) for module in modules}
     except Exception as error:
-        sys.stderr.buffer.write(located(error, code).encode(errors="replace"))
+        sys.stderr.buffer.write(with_location(error, code).encode(errors="replace"))
         sys.exit(AUTHORS_MISTAKE)
     sys.stdout.buffer.write(msgspec.msgpack.encode(drawn))
 
 
-def draw_part(code: Mount, module: str, draw: str) -> Part:
+def draw_module(code: Mount, module: str, draw: str) -> ModuleCases:
     return {
         name: [_example(case, place) for place, case in enumerate(cases.examples)]
         + [

@@ -1,13 +1,10 @@
 """What an experiment is written with."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set, ValuesView
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from numbers import Number
 from types import SimpleNamespace
 from typing import Any
-
-import numpy as np
 
 
 class Yours(SimpleNamespace):
@@ -72,7 +69,7 @@ class Experiment:
         return dict(self.draw.__kwdefaults__ or {})
 
     def kind_of(self, setting: str) -> type:
-        """As it is annotated, or else that of its default."""
+        """A setting's type: its annotation, or else the type of its default."""
         annotation = self.draw.__annotations__.get(setting)
         kinds = (each for each in (bool, int, float, str) if annotation in (each, each.__name__))
         return next(kinds, type(self.defaults[setting]))
@@ -92,37 +89,3 @@ def experiment(
     answers to the exercises in `needs`. `figure` is an empty `Figure`, to add panels to.
     """
     return lambda draw: Experiment(draw, module, position, claim, tuple(needs), prediction)
-
-
-def as_arrays(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Turn the lists, tuples and generators that a function may return into arrays.
-
-    Rows of unequal length become a list of arrays. What an array would spoil stays as it is: a
-    table, a dict, a string, text among numbers, and a sequence that holds any other object.
-    """
-
-    def converted(*arguments: Any, **keywords: Any) -> Any:
-        result = function(*arguments, **keywords)
-        is_sequence = isinstance(result, Sequence | Iterator | Set | ValuesView)
-        if not is_sequence or isinstance(result, str | bytes) or hasattr(result, "_fields"):
-            return result
-        items = list(result)
-        if _kinds_in(items) not in (set(), {Number}, {str}):
-            return items if isinstance(result, Iterator) else result
-        rows = [np.array(row) for row in items]
-        return rows if len({row.shape for row in rows}) > 1 else np.array(rows)
-
-    return converted
-
-
-def _kinds_in(items: Iterable[Any]) -> set[type]:
-    kinds: set[type] = set()
-    for item in items:
-        if isinstance(item, np.ndarray | np.generic):
-            kinds.add(str if item.dtype.kind == "U" else Number)
-        elif isinstance(item, str | Number):
-            kinds.add(str if isinstance(item, str) else Number)
-        else:
-            is_row = isinstance(item, Sequence) and not isinstance(item, bytes)
-            kinds |= _kinds_in(item) if is_row else {object}
-    return kinds

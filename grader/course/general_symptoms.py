@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from grader.course.relations import (
+from grader.course.symptom_tools import (
     about,
     every,
     has_integers,

@@ -13,11 +13,11 @@ def import_part(code: Mount, dotted: str) -> ModuleType:
         return code.load(dotted)
     except Exception as error:
         file = f"exercises/{dotted.replace('.', '/')}.py"
-        raise UsageError(f"{file} cannot be loaded: {located(error, code)}") from None
+        raise UsageError(f"{file} cannot be loaded: {with_location(error, code)}") from None
 
 
-def located(error: Exception, code: Mount) -> str:
-    """The error, with the last line of the course's own that it came through."""
+def with_location(error: Exception, code: Mount) -> str:
+    """The error as text, with the innermost line of the course's own files in its traceback."""
     text = f"{type(error).__name__}: {error}".replace(code.package, "exercises")
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
         if any(map(Path(frame.filename).is_relative_to, code.folders)):

@@ -1,21 +1,17 @@
-"""Reads a lesson's Markdown for its questions and its pictures.
+"""Reads a lesson's Markdown for its questions.
 
 A question begins with the line `<!-- question ID -->`, and runs up to the next question or
 heading. What it has between `<details>` and `</details>`, each starting a line, is its answer.
 """
 
-import base64
-import mimetypes
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 from grader.errors import UsageError
 
 _MARKER = re.compile(r"<!--\s*question\b(.*?)-->")
 _FOLD = re.compile(r"(?s)\A\s*<details[^>]*>\s*(<summary>.*?</summary>)?|</details>\s*\Z")
-_PICTURE = re.compile(r"(!\[[^\]]*\]\()(?!\w+:|/)([^)\s]+)")
 
 
 @dataclass(frozen=True)
@@ -44,25 +40,6 @@ def without_answers(lesson: str, ids: Collection[str]) -> str:
             f"The lesson has no question {id!r}. It has: {', '.join(known) or 'none'}."
         )
     return "".join(line for line, id, is_answer in _lines(lesson) if not (is_answer and id in ids))
-
-
-def pictures_in(lesson: str, folder: Path) -> dict[str, Path]:
-    """The files that a lesson in this folder shows, by the addresses that it gives them."""
-    found = {link: (folder / link).resolve() for _, link in _PICTURE.findall(lesson)}
-    for link, path in found.items():
-        if not (path.is_file() and path.is_relative_to(folder.resolve())):
-            raise UsageError(f"A lesson shows {link}, which is not a file inside {folder}.")
-    return found
-
-
-def with_pictures_inside(lesson: str, folder: Path) -> str:
-    """For a notebook or a page, which has to show them wherever it is taken."""
-    addresses = {
-        link: f"data:{mimetypes.guess_type(link)[0]};base64,"
-        + base64.b64encode(path.read_bytes()).decode()
-        for link, path in pictures_in(lesson, folder).items()
-    }
-    return _PICTURE.sub(lambda picture: picture[1] + addresses[picture[2]], lesson)
 
 
 def _lines(lesson: str) -> Iterator[tuple[str, str | None, bool]]:

@@ -43,7 +43,7 @@ def choose(wanted: list[str], among: tuple[Exercise, ...]) -> tuple[Exercise, ..
     chosen: set[str] = set()
     for word in wanted:
         key = Path(word).name.lower().removesuffix(".py")
-        # A module comes first, unless only its letter case sets it apart from an exercise.
+        # `adaline` is the module and `Adaline` the exercise. Otherwise letter case is ignored.
         found = (
             [each.id for each in among if word == each.name != each.module]
             or [each.id for each in among if key in (each.id.lower(), each.module)]
@@ -66,9 +66,10 @@ def _unknown(word: str, among: tuple[Exercise, ...]) -> str:
 
 
 def read_declarations(path: Path) -> tuple[float, list[Exercise]]:
+    """A check file's `POSITION` and its exercises."""
     position, exercises = float("inf"), []
     text = path.read_bytes()
-    # Students may keep tests of their own here, finished or not.
+    # A file without exercises is a student's own test, and may have syntax errors.
     for statement in ast.parse(text, path).body if b"Exercise(" in text else ():
         match statement:
             case ast.Assign(targets=[ast.Name("POSITION")], value=value):

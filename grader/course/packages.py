@@ -7,7 +7,7 @@ from importlib import metadata
 from grader.errors import UsageError
 from grader.worker.imports import PROVIDED
 
-_OURS = "sgdkit"
+_SGDKIT = "sgdkit"
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def installed_for(imports: Iterable[str]) -> Installed:
             is_code = file.suffix in (".py", ".so", ".pyd") and top.partition(".")[0].isidentifier()
             if is_code or top.endswith(".libs"):
                 paths[top] = str(distribution.locate_file(top))
-        needed = [each for each in _dependencies(distribution) if each.name not in {*seen, _OURS}]
+        needed = [each for each in _dependencies(distribution) if each.name not in {*seen, _SGDKIT}]
         seen.update(each.name for each in needed)
         waiting += needed
     names = {top.partition(".")[0] for top in paths if not top.endswith(".libs")}
@@ -46,15 +46,15 @@ def installed_for(imports: Iterable[str]) -> Installed:
 
 def _distributions(imports: Iterable[str]) -> list[metadata.Distribution]:
     wanted = [name for name in imports if name not in PROVIDED]
-    known = metadata.packages_distributions() if wanted else {}  # which takes a while
+    known = metadata.packages_distributions() if wanted else {}  # slow, so only if needed
     for name in wanted:
         if name not in known:
             raise UsageError(
                 f"This course's `imports` has {name!r}, but no installed package has that name. "
                 "Install it with pip. The name is the one after `import`: sklearn for scikit-learn."
             )
-        if _OURS in known[name]:
-            raise UsageError(f"`imports` may not have {name!r}, which is a part of {_OURS}.")
+        if _SGDKIT in known[name]:
+            raise UsageError(f"`imports` may not have {name!r}, which is a part of {_SGDKIT}.")
     return [metadata.distribution(each) for name in wanted for each in known[name]]
 
 

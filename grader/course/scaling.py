@@ -9,7 +9,7 @@ from grader.course.symptoms import Attempts
 
 _MIN_CASES = 4
 _POWERS = sorted(product((0, 1, -1, 2), (0, -1, 1)), key=lambda pair: np.abs(pair).sum())
-# A diagnosis is fixed text, so it names no other number.
+# Only these constants are named, since a diagnosis is fixed text and may hold no computed value.
 _CONSTANTS = {
     2: "there is a factor 2 too many, or a 1/2 is lost",
     0.5: "there is a 1/2 too many",
@@ -34,17 +34,17 @@ class Factor:
     columns: int  # and of n
 
     @property
-    def slips(self) -> list[str]:
+    def descriptions(self) -> list[str]:
         size = abs(self.constant)
         named = (words for each, words in _CONSTANTS.items() if np.isclose(size, each, 1e-3))
         constant = None if np.isclose(size, 1, 1e-3) else next(named, "a constant factor is off")
         sign = "the sign is flipped" if self.constant < 0 else None
-        slips = sign, _BY_ROWS.get(self.rows), _BY_COLUMNS.get(self.columns), constant
-        return [each for each in slips if each]
+        descriptions = sign, _BY_ROWS.get(self.rows), _BY_COLUMNS.get(self.columns), constant
+        return [each for each in descriptions if each]
 
 
 def factor_of(failures: Attempts) -> Factor | None:
-    """That by which each of these wrong values differs from the right one."""
+    """The factor by which most of these wrong values differ from the right ones, if any."""
     ratios, usable = [], []
     for each in failures:
         try:
@@ -60,7 +60,7 @@ def factor_of(failures: Attempts) -> Factor | None:
 
 
 def fit_factor(attempts: Attempts, ratios: np.ndarray, tolerance: float) -> Factor | None:
-    """The simplest that gives nearly all of these ratios, if the cases could have refuted it."""
+    """The simplest factor that gives nearly all of these ratios, if the cases vary enough."""
     if len({np.asarray(each.expected).tobytes() for each in attempts}) < _MIN_CASES:
         return None
     shapes = np.array([(*np.shape(getattr(each.case, "X", 0)), 1, 1)[:2] for each in attempts])
@@ -72,5 +72,5 @@ def fit_factor(attempts: Attempts, ratios: np.ndarray, tolerance: float) -> Fact
             # With one m throughout, a factor m cannot be told from a constant.
             is_settled = len(set(shapes[fits, 0])) > 1 or (shapes[:, 0] == 1).all()
             factor = Factor(float(constant), a, b)
-            return factor if is_settled and factor.slips else None
+            return factor if is_settled and factor.descriptions else None
     return None

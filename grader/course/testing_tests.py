@@ -12,7 +12,7 @@ from grader.worker.plain import Case, Seen
 
 
 def checks_of_a_test(exercise: Exercise, subjects: Subjects, trial: Trial) -> dict[str, Any]:
-    """The checks and the summary, by the names that a check file's `globals()` should give them.
+    """The exercise's checks and summary by name, for `globals().update(...)` in its check file.
 
     The trial returns `subjects.try_test(answer, case.seed)`, and its module holds `subjects`.
     """
@@ -47,7 +47,7 @@ def checks_of_a_test(exercise: Exercise, subjects: Subjects, trial: Trial) -> di
 
     def catches(number: int, fault: Fault) -> Verdict:
         def verdict(case: Case, seen: Seen) -> None:
-            accepts(case, seen)  # or else rejecting this one shows nothing
+            accepts(case, seen)  # a rejection counts only if the right subjects are accepted
             if not seen.caught and (seen.returns_verdict or not seen.has_called):
                 # A clue to one fault would lead away from what is wrong with the test.
                 raise Mismatch(f"Every faulty {noun} slips through.", call=call(number))

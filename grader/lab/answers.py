@@ -8,7 +8,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from grader.course.assignment import Assignment
-from grader.course.experiments import Yours, as_arrays
+from grader.course.converting import as_arrays
+from grader.course.experiments import Yours
 from grader.judging.marking import Marker, open_marker
 from grader.record import ExerciseResult
 from grader.submission.published import solved_in

@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import time
 import warnings
 import zlib
 from collections.abc import Iterator, Sequence
@@ -22,6 +21,7 @@ from grader.course.course import EXERCISES, Course, Module
 from grader.course.diagnosing import symptoms_of
 from grader.course.lookalikes import CELL, PASSED, VALUE, Table, Tables
 from grader.course.outline import Exercise
+from grader.course.seeding import same_draws
 from grader.course.symptoms import Attempts
 from grader.errors import UsageError
 from grader.judging.oracles import try_here
@@ -35,7 +35,6 @@ _MAX_COMBINATIONS = 300  # per exercise
 _MISTAKES_IN_TRIPLES = 12  # only the commonest
 _COST_OF_A_MISTAKE = 8  # a further one makes a combination as rare as this many places in the list
 _CASES_PER_COMBINATION = 8  # of each run of a trial
-_MAX_SECONDS_PER_CASE = 0.003  # longer ones are statistical, and each answer draws differently
 
 _Run = tuple[Group, list[bytes], list[Case]]  # a trial's checks, and its cases, encoded and not
 
@@ -52,7 +51,7 @@ def store_with_course(course: Course) -> list[Path]:
     stored: dict[str, Any] = {
         bank.file_name(course.module(name), draw): part
         for draw in bank.STORED
-        for name, part in bank.parts(course, [each.name for each in own], draw).items()
+        for name, part in bank.read_or_draw(course, [each.name for each in own], draw).items()
     }
     stored |= {
         lookalikes.file_name(key): each for key, each in _current_tables(course, own).items()
@@ -120,7 +119,7 @@ def stamp_of(course: Course, module: Module) -> str:
     """A digest of everything that the module's tables are made from."""
     symptoms = [*module.support.glob("symptoms.py"), *sorted(module.support.glob("symptoms/*.py"))]
     sources = bank.digest([module.solution, module.mistakes, *symptoms])
-    cases = msgspec.msgpack.encode(bank.parts(course, [module.name], bank.KIT))
+    cases = msgspec.msgpack.encode(bank.read_or_draw(course, [module.name], bank.KIT))
     return sources + hashlib.sha256(cases).hexdigest()[:16]
 
 
@@ -134,7 +133,7 @@ def _table(course: Course, exercise: Exercise) -> Table | None:
     named = [each for each in answers_to(course, exercise) if len(each.entry.diagnoses) == 1]
     named = [each for each in named if each.entry.diagnoses[0] in texts]
     reference = Answer(course, exercise, Entry("the reference"), is_right=True)
-    runs = _quick_runs(reference)
+    runs = _runs_to_record(course, exercise)
     keys = [lookalikes.key_of(each) for each in _attempts(reference, runs)]
     column_of = {key: place for place, key in enumerate(dict.fromkeys(keys))}
     short_runs = [[(g, given[:_CASES_PER_COMBINATION], cases)] for g, given, cases in runs]
@@ -177,19 +176,13 @@ def _table(course: Course, exercise: Exercise) -> Table | None:
     return Table(used, names, list(column_of), cells, sorted(used.keys() - own_texts.keys()))
 
 
-def _quick_runs(reference: Answer) -> list[_Run]:
-    """For each trial, the cases that are worth recording: the quick ones, not the statistical."""
-    cases, runs = bank.Bank(reference.course), []
-    for group in Group.all_of(checks_of(reference.course, reference.exercise)):
-        if group.checks[0].cases.statistical:
-            continue
-        case_set, answer, quick = cases.case_set(group.checks[0]), _loaded(reference), []
-        for given, case in zip(case_set.given, case_set.cases, strict=True):
-            started = time.process_time()
-            try_here(group.checks[0], answer, given, case)
-            if time.process_time() - started < _MAX_SECONDS_PER_CASE:
-                quick.append((given, case))
-        runs.append((group, [given for given, _ in quick], [case for _, case in quick]))
+def _runs_to_record(course: Course, exercise: Exercise) -> list[_Run]:
+    """Each trial with its cases, but for those that the author has marked as statistical."""
+    cases, runs = bank.Bank(course), []
+    for group in Group.all_of(checks_of(course, exercise)):
+        if not group.checks[0].cases.statistical:
+            case_set = cases.case_set(group.checks[0])
+            runs.append((group, case_set.given, case_set.cases))
     return runs
 
 
@@ -200,8 +193,7 @@ def _cells(answer: Answer, runs: list[_Run]) -> np.ndarray:
 def _attempts(answer: Answer, runs: list[_Run]) -> Attempts:
     """In this process, which is many times quicker than a worker. The code is the author's own."""
     attempts = []
-    with warnings.catch_warnings(action="ignore"), redirect_stdout(io.StringIO()):
-        np.random.seed(0)
+    with warnings.catch_warnings(action="ignore"), redirect_stdout(io.StringIO()), same_draws():
         loaded = _loaded(answer)
         for group, given, cases in runs:
             outcomes = [

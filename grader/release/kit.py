@@ -90,5 +90,5 @@ def bank_files(course: Course, modules: list[str], draw: str) -> Files:
         f"{EXERCISES}/{bank.SHIPPED}/{bank.file_name(course.module(module), draw)}": (
             msgspec.msgpack.encode(part)
         )
-        for module, part in bank.parts(course, modules, draw).items()
+        for module, part in bank.read_or_draw(course, modules, draw).items()
     }

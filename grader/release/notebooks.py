@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from grader.course.assignment import Assignment
-from grader.course.lessons import with_pictures_inside
+from grader.course.pictures import with_pictures_inside
 from grader.course.questions import lesson_for_students
 from grader.lab.finding import experiments_of
 from grader.platforms.nbgrader import check_cell_id, question_cell

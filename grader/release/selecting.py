@@ -10,7 +10,7 @@ from grader.course.assignment import Assignment
 from grader.course.bank import SHIPPED
 from grader.course.course import EXERCISES, LAB, SUPPORT, Course
 from grader.course.experiments import Experiment
-from grader.course.lessons import pictures_in
+from grader.course.pictures import pictures_in
 from grader.errors import UsageError
 from grader.lab.finding import experiments_of
 from grader.student.engine import is_litter

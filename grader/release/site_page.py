@@ -11,7 +11,7 @@ from grader.course.assignment import Assignment
 from grader.course.course import EXERCISES, Module
 from grader.course.experiments import Experiment
 from grader.course.figures import COLOURS
-from grader.course.lessons import with_pictures_inside
+from grader.course.pictures import with_pictures_inside
 from grader.errors import UsageError
 from grader.lab.finding import checked_options, choose_experiments, controls_of, experiments_of
 from grader.lab.settings import split_arguments

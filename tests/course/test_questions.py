@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from grader.course.lessons import Question, pictures_in, questions_in, without_answers
+from grader.course.lessons import Question, questions_in, without_answers
+from grader.course.pictures import pictures_in
 from grader.errors import UsageError
 from grader.release.selecting import handed_out
 from tests.answers import only

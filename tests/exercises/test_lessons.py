@@ -3,7 +3,8 @@ import re
 
 import pytest
 
-from grader.course.lessons import pictures_in, questions_in
+from grader.course.lessons import questions_in
+from grader.course.pictures import pictures_in
 from grader.lab.finding import experiments_of
 from tests.answers import COURSE, EXERCISES, WHOLE
 from tests.lab.reference import on_reference

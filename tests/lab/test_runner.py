@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from grader.course.assignment import Limits
+from grader.course.converting import as_arrays
 from grader.errors import UsageError
 from grader.lab import runner
-from grader.lab.answers import as_arrays
 from grader.lab.drawing import to_png
 from grader.lab.runner import run_experiment
 from grader.lab.wording import number

@@ -80,13 +80,13 @@ def test_another_seed_draws_the_cases_that_it_draws_on_linux(lecturer, home):
         "import msgspec, pathlib\n"
         "from grader.course import bank, loading\n"
         "course = loading.load_assignment().course\n"
-        "drawn = bank.parts(course, list(course.names), 'seed1')\n"
+        "drawn = bank.read_or_draw(course, list(course.names), 'seed1')\n"
         "pathlib.Path('drawn').write_bytes(msgspec.msgpack.encode(drawn))",
         "utf-8",
     )
     lecturer.run("python draw.py")
-    drawn = msgspec.msgpack.decode((home / "drawn").read_bytes(), type=dict[str, bank.Part])
-    for module, part in bank.parts(COURSE, list(COURSE.names), "seed1").items():
+    drawn = msgspec.msgpack.decode((home / "drawn").read_bytes(), type=dict[str, bank.ModuleCases])
+    for module, part in bank.read_or_draw(COURSE, list(COURSE.names), "seed1").items():
         for name, entries in part.items():
             for ours, theirs in zip(entries, drawn[module][name], strict=True):
                 assert_close(decode(theirs.given), decode(ours.given))

@@ -14,6 +14,9 @@ Shape = tuple[int, int]
 Family = st.SearchStrategy[Case]
 
 
+# standardize
+
+
 @st.composite
 def columns(
     draw: st.DrawFn,
@@ -24,13 +27,14 @@ def columns(
     unit: float = 0.5,
     constant: float | None = None,
 ) -> Case:
-    """Built from the answer: whole offsets that add up to 0, stretched and then moved.
+    """Columns whose standardised form is known: integer offsets that sum to 0, scaled and shifted.
 
-    With `rows_of_x` they make the reference. With `constant`, their first column is that value.
+    With `rows_of_x` they are the reference, and X gets that many other rows. With `constant`, the
+    first column has that value throughout.
     """
     m, n = shape
     offsets = (abs(draw(arrays(shape, int))) + 5 * np.arange(m)[:, None]) * np.arange(1, n + 1)
-    if constant is not None:  # beside it, a column that is all but constant
+    if constant is not None:  # the last column is then constant except in one row
         offsets[:, -1] = offsets[0, -1]
     offsets[m // 2] -= offsets.sum(axis=0)
     centres = centre or 2 * draw(arrays(n, int)) + 1
@@ -84,7 +88,7 @@ def _integer_x(case: Case) -> Case:
 
 
 def _between_integers(case: Case) -> Case:
-    """X holds integers, and the reference none."""
+    """X holds integers, and the reference only fractions."""
     case.X, case.reference = case.X.astype(int), case.reference + 0.5
     case.known.centres = case.known.centres + 0.5
     case.known.result -= 0.5 / case.known.spreads
@@ -143,6 +147,9 @@ EXTREME_COLUMNS = _with_or_without_reference(
     columns((3, 2), centre=1e9),
     columns((3, 2), centre=1e-12, unit=1e-12, rows_of_x=2),
 )
+
+
+# Adaline: net_input and predict
 
 
 @st.composite
@@ -211,7 +218,11 @@ BORDERLINE = Cases(
 CHANGING_WEIGHTS = Cases(two_sets_of_weights(float), two_sets_of_weights(int), count=1)
 
 
+# The three trainers
+
+
 def after_reset(seed: int, n: int) -> Case:
+    """The weights that `reset` draws, and the number that `rgen` gives next."""
     rgen = np.random.RandomState(seed)
     return Case(start=rgen.normal(0, 0.01, 1 + n), next_draw=rgen.random())
 
@@ -243,6 +254,7 @@ def batch_size_of(case: Case) -> int:
 
 
 def _in_order(case: Case) -> Case:
+    """Add the errors and the final weights of a fit without shuffle."""
     m, known = len(case.y), case.known
     epochs, known.rows = np.divmod(np.arange(case.n_iter * m), m)
     known.updates = epochs * m + known.rows // batch_size_of(case)
@@ -254,10 +266,10 @@ def _in_order(case: Case) -> Case:
     return case
 
 
-def _exploding(case: Case) -> Case:
+def _diverging(case: Case) -> Case:
     """Each update multiplies the one point's error by the same factor, until the cost is 1e35.
 
-    The linear system of so steep a fit would lose its digits, and this series loses none.
+    The errors are a geometric series. Solving the linear system for them would lose all digits.
     """
     known, [point] = case.known, with_ones(case.X)
     known.updates, known.explodes = np.arange(case.n_iter), True
@@ -267,15 +279,15 @@ def _exploding(case: Case) -> Case:
     return case
 
 
-def _chosen(X: list[list[int]], y: list[int], **settings: Any) -> Family:
+def _fixed_data(X: list[list[int]], y: list[int], **settings: Any) -> Family:
     data = {"X": np.array(X, float), "y": np.array(y), **settings}
     return st.integers(2, 999).map(
         lambda seed: Case(**data, random_state=seed, known=after_reset(seed, len(X[0])))
     )
 
 
-def _showing_start(case: Case) -> Case:
-    """Without these weights, nobody could work the case out by hand."""
+def _with_start_shown(case: Case) -> Case:
+    """Show the starting weights in a failure's message, so that it can be worked out by hand."""
     case.w_after_reset = case.known.start
     return case
 
@@ -285,7 +297,7 @@ def _example(m: int, n_iter: int, eta: float = 0.1, **settings: Any) -> Case:
     X, y = np.array([[2], [-1], [1]])[:m], np.array([1, -1, 1])[:m]
     case = Case(X=X, y=y, eta=eta, n_iter=n_iter, random_state=1, **settings)
     case.known = after_reset(1, 1)
-    return _showing_start(_in_order(case))
+    return _with_start_shown(_in_order(case))
 
 
 def _fits_in_order(*settings: str) -> Cases:
@@ -305,10 +317,10 @@ def _fits_in_order(*settings: str) -> Cases:
         training((6, 2), unit=100, n_iter=4, **own(batch_size=3)),
         training((70, 2), n_iter=1, **own(batch_size=16)),
         # Stopping early is tempting when nothing changes any more, and when the cost rises.
-        _chosen([[1], [-1]], [1, -1], eta=0.4, n_iter=55, **own(batch_size=2)),
-        _chosen([[2], [0], [-1]], [1, 1, -1], eta=0.6, n_iter=4, **own(batch_size=2)),
+        _fixed_data([[1], [-1]], [1, -1], eta=0.4, n_iter=55, **own(batch_size=2)),
+        _fixed_data([[2], [0], [-1]], [1, 1, -1], eta=0.6, n_iter=4, **own(batch_size=2)),
     )
-    exploding = _chosen([[2]], [1], eta=20.0, n_iter=10, **own(batch_size=2)).map(_exploding)
+    exploding = _fixed_data([[2]], [1], eta=20.0, n_iter=10, **own(batch_size=2)).map(_diverging)
     example = _example(3 if "batch_size" in settings else 2, n_iter=2, **own(batch_size=2))
     return Cases(
         *(family.map(_in_order) for family in families), exploding, count=1, examples=[example]
@@ -331,10 +343,12 @@ OVERFLOWING_FITS = Cases(st.builds(_overflowing), count=1)
 
 
 def _one_epoch(example: Case, *fits: tuple[Shape, dict[str, Any]]) -> Cases:
-    """Free of all edges, so that an answer that trips only over those keeps some marks."""
+    """Ordinary fits of one epoch, so that an answer that fails only edge cases keeps some marks."""
     families = (training(shape, n_iter=1, **settings) for shape, settings in fits)
     return Cases(
-        *(each.map(_in_order).map(_showing_start) for each in families), count=1, examples=[example]
+        *(each.map(_in_order).map(_with_start_shown) for each in families),
+        count=1,
+        examples=[example],
     )
 
 
@@ -394,13 +408,13 @@ SHUFFLED_BATCHES = Cases(
     _shuffled((5, 2), batch_size=2),
     _shuffled((6, 3), int, batch_size=3),
     _shuffled((3, 1), batch_size=4),
-    # With NumPy's shuffle, the ends of the first run look consecutive and its middle is not.
+    # NumPy's shuffle starts with a run that catches a slice from its first row to its last.
     _shuffled((5, 2), batch_size=3, random_state=6),
     count=2,
 )
 
 
-def _telling(m: int, **settings: Any) -> Case:
+def _with_distinguishable_orders(m: int, **settings: Any) -> Case:
     """Data on which each order has a cost and weights of its own."""
     X, y = np.array([[0.7], [-1.3], [1.9], [0.2], [-0.6]]), np.array([1, -1, -1, 1, 1])
     case = Case(X=X[:m], y=y[:m], eta=0.2, shuffle=True, **settings, known=Case())
@@ -409,7 +423,9 @@ def _telling(m: int, **settings: Any) -> Case:
 
 def _first_epochs(**settings: Any) -> Cases:
     def with_seeds(first: int) -> Case:
-        case = _telling(5, n_iter=1, random_states=[0, *range(first, first + 8)], **settings)
+        case = _with_distinguishable_orders(
+            5, n_iter=1, random_states=[0, *range(first, first + 8)], **settings
+        )
         starts = [np.append(1, after_reset(seed, 1).start) for seed in case.random_states]
         outcomes = [(case.known.maps.moves @ start)[:, 1:] for start in starts]
         case.known = Case(orders=case.known.orders, starts=starts, outcomes=outcomes)
@@ -422,13 +438,14 @@ FIRST_POINTS, FIRST_BATCHES = _first_epochs(), _first_epochs(batch_size=2)
 
 
 def _long_fit(m: int, n_iter: int, random_state: int, **settings: Any) -> Family:
-    """Always the same case, so that it runs once per grading, and with one verdict per answer."""
-    case = _telling(m, n_iter=n_iter, random_state=random_state, **settings)
+    """The same case in every draw, so that it runs only once and its verdict never varies."""
+    case = _with_distinguishable_orders(m, n_iter=n_iter, random_state=random_state, **settings)
     case.known.start = after_reset(random_state, 1).start
     return st.just(case)
 
 
-MANY = 6000  # epochs tell the classic biased shuffle of four points from a fair one
+# So many epochs tell a fair shuffle of four points from swapping each with any other.
+MANY = 6000
 LONG_POINT_FITS = Cases(
     _long_fit(3, 240, 0), _long_fit(4, 60, 7, n_iter_by_hand=MANY), count=1, statistical=True
 )
@@ -436,7 +453,7 @@ LONG_BATCH_FITS = Cases(
     _long_fit(3, 200, 0, batch_size=1),
     _long_fit(3, 60, 5, batch_size=2),
     _long_fit(4, 120, 6, batch_size=2),
-    # Under any shuffle, some of these runs have ends that look consecutive and another middle.
+    # Under any shuffle, some of these runs catch a slice from the first row to the last.
     _long_fit(5, 60, 8, batch_size=3),
     _long_fit(4, 40, 7, batch_size=1, n_iter_by_hand=MANY),
     count=1,

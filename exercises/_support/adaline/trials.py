@@ -49,12 +49,12 @@ def on_integers_and_floats(answer: Any, case: Case) -> Seen:
 
 @calls("model = ANSWER()\nmodel.w_ = w_\nmodel.net_input(X)")
 def net_inputs(answer: Any, case: Case) -> Seen:
-    return Seen(result=snapshot(_holding(answer, case.w_).net_input(case.X)))
+    return Seen(result=snapshot(_with_weights(answer, case.w_).net_input(case.X)))
 
 
 @calls("model = ANSWER()\nmodel.w_ = w_\nmodel.predict(X)")
 def predictions(answer: Any, case: Case) -> Seen:
-    return Seen(result=snapshot(_holding(answer, case.w_).predict(case.X)))
+    return Seen(result=snapshot(_with_weights(answer, case.w_).predict(case.X)))
 
 
 @calls("""
@@ -70,7 +70,7 @@ def while_weights_change(answer: Any, case: Case) -> Seen:
     def outputs(model: Any) -> list[Any]:
         return [snapshot(model.net_input(case.X)), snapshot(model.predict(case.X))]
 
-    arguments, model = Watched(X=case.X), _holding(answer, case.earlier_w_)
+    arguments, model = Watched(X=case.X), _with_weights(answer, case.earlier_w_)
     first = outputs(model)
     left = _read(model, "w_")
     model.w_[:] = case.w_
@@ -78,7 +78,7 @@ def while_weights_change(answer: Any, case: Case) -> Seen:
     model.w_ = case.earlier_w_.copy()
     return Seen(
         used=overwritten + outputs(model),
-        new=outputs(_holding(answer, case.w_)) + first,
+        new=outputs(_with_weights(answer, case.w_)) + first,
         w=left,
         changed=arguments.changed(),
     )
@@ -101,13 +101,13 @@ def mini_batch_fit(answer: Any, case: Case) -> Seen:
 
 @calls("ANSWER(eta=eta, n_iter=n_iter).fit(X, y).cost_")
 def past_overflow(answer: Any, case: Case) -> Seen:
-    """Where NumPy gives inf or NaN, plain Python may raise. So an error counts for nothing."""
+    """Where NumPy gives inf or NaN, plain Python may raise. So an exception is no failure here."""
     model = _model(answer, case)
     try:
         with np.errstate(all="ignore"):
             model.fit(case.X, case.y)
         return Seen(n_costs=len(model.cost_))
-    except NotImplementedError:  # by this, a stub is known
+    except NotImplementedError:  # this marks the exercise as not started
         raise
     except Exception:
         return Seen(n_costs=None)
@@ -168,9 +168,10 @@ def _first_epochs(answer: Any, case: Case) -> Seen:
 
 
 def _long_fit(answer: Any, case: Case) -> Seen:
-    """A shuffle made by hand may be just slightly biased, so it gets `n_iter_by_hand` epochs.
+    """A shuffle written by hand may be only slightly biased, so it gets `n_iter_by_hand` epochs.
 
-    It shows in what is left of `rgen`: neither all of it, nor what NumPy's own shuffles leave.
+    It is recognised by the next number from `rgen`, which is neither that of an unused generator
+    nor that after NumPy's own shuffles.
     """
     seen = _one_fit(answer, case)
     if not hasattr(case, "n_iter_by_hand") or np.shape(seen.cost) != (case.n_iter,):
@@ -227,7 +228,7 @@ def two_partial_fits(answer: Any, case: Case) -> Seen:
     return Seen(before=before, passes=passes, cost=snapshot(getattr(model, "cost_", [])))
 
 
-def _holding(answer: Any, weights: np.ndarray) -> Any:
+def _with_weights(answer: Any, weights: np.ndarray) -> Any:
     model = answer()
     model.w_ = weights.copy()
     return model

@@ -50,8 +50,8 @@ def perfect_fits(draw: st.DrawFn) -> Case:
 @st.composite
 def near_fits(draw: st.DrawFn) -> Case:
     """The residuals are a millionth of the targets. All is in powers of 2, so nothing rounds."""
-    theta, X, misses = _data(draw, 4, 2, 2, INTEGERS)
-    theta, X, residuals = theta + 4096.0, abs(X) * 1.0, misses / 128
+    theta, X, errors = _data(draw, 4, 2, 2, INTEGERS)
+    theta, X, residuals = theta + 4096.0, abs(X) * 1.0, errors / 128
     return Case(theta=theta, X=X, y=X @ theta - residuals, known=Case(residuals=residuals, unit=1))
 
 
@@ -91,11 +91,11 @@ LINEAR_REPEATS = Cases(linear(shapes()), count=1)
 
 def _toy_case(theta: ArrayLike, X: ArrayLike, y: ArrayLike, unit: float = 1) -> Case:
     theta, X, y = map(np.array, (theta, X, y))
-    # Nudged by a tiny imaginary step, a function shows its slope in its imaginary part.
+    # Complex-step differentiation: for a tiny h, the imaginary part of f(x + ih) is h * f'(x).
     inner, outer = theta[:, None] + 1e-30j * np.eye(2)
-    misses = outer * np.tanh(inner * X) - y[:, None]
-    slopes = (misses**2 / 2).imag.mean(axis=0) / 1e-30
-    known = Case(residuals=misses[:, 0].real, slopes=slopes, unit=unit)
+    errors = outer * np.tanh(inner * X) - y[:, None]
+    slopes = (errors**2 / 2).imag.mean(axis=0) / 1e-30
+    known = Case(residuals=errors[:, 0].real, slopes=slopes, unit=unit)
     return Case(theta=theta, X=X, y=y, known=known)
 
 
@@ -224,15 +224,15 @@ def _as_array(case: Case) -> Case:
     return case
 
 
-ROOMY = st.sampled_from([(4, 2), (5, 2), (5, 3), (7, 2)])
+SEVERAL_ROWS = st.sampled_from([(4, 2), (5, 2), (5, 3), (7, 2)])
 BATCHES = Cases(
-    batches(points(ROOMY), (2, 3)),
-    batches(points(ROOMY), (2, 3)).map(_as_array),
-    batches(points(ROOMY), (2, 3), repeat=True),
-    batches(points(ROOMY, INTEGERS), (2, 3), repeat=True).map(_as_array),
+    batches(points(SEVERAL_ROWS), (2, 3)),
+    batches(points(SEVERAL_ROWS), (2, 3)).map(_as_array),
+    batches(points(SEVERAL_ROWS), (2, 3), repeat=True),
+    batches(points(SEVERAL_ROWS, INTEGERS), (2, 3), repeat=True).map(_as_array),
     batches(points(st.sampled_from([(1, 1), (2, 1), (2, 3)])), (2, 2), repeat=True),
     points(st.just((4, 2)), batch=[1, 1, 2, 3]),  # as long as the data
-    # The ends of these are those of a run of consecutive rows, and the middle is not.
+    # These catch an answer that slices from the batch's first row to its last.
     points(st.just((5, 2)), batch=[1, 4, 3]),
     points(st.just((5, 2)), batch=[0, 2, 2]).map(_as_array),
     batches(points(st.just((3, 3))), (2, 2), repeat=True),  # m, n and the batch size coincide
@@ -240,7 +240,7 @@ BATCHES = Cases(
     examples=[_batch_case([10.0], [[3.0], [5.0], [9.0], [4.0]], [1.0, 2, 3, 4], batch=[2, 0, 2])],
 )
 PLAIN_BATCHES = Cases(points(st.just((5, 3)), batch=[3, 1]), count=2)
-SINGLE_ROWS = Cases(points(ROOMY, batch=[2]), count=2)
+SINGLE_ROWS = Cases(points(SEVERAL_ROWS, batch=[2]), count=2)
 WHOLE_BATCHES = Cases(batches(points(shapes()), (9, 9)), count=2)
 ALL_BATCHES = Cases(
     points(st.just((3, 2)), batch_size=2), points(st.just((2, 3)), batch_size=3), count=2

@@ -9,7 +9,7 @@ GRADIENTS = ("squared_loss_gradient", "toy_net_gradient")
 
 
 def _shapes(failure: Attempt) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    """The found and the right one. It raises unless this is a failure of a law about the shape."""
+    """The actual shape and the expected one. It raises unless a law about the shape failed."""
     right = {"shape ()": (), f"shape {failure.case.theta.shape}": failure.case.theta.shape}
     return failure.seen.result.shape, right[failure.what]
 

@@ -100,5 +100,5 @@ def _cubic(case: Case) -> Callable[[np.ndarray], float]:
 
 
 def _gradient(theta: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """Of the mean of y * |theta - x|^2 / 2: another problem than the one that you solve."""
+    """The gradient of the mean of y * |theta - x|^2 / 2. The squared loss's would be an answer."""
     return y @ (theta - X) / len(y)

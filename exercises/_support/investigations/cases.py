@@ -17,7 +17,7 @@ DRAWS = ("with_replacement", "without_replacement")
 
 @st.composite
 def records(draw: st.DrawFn, table: dict[str, list[tuple[int, str]]], name: str) -> Case:
-    """The points get new numbers, and all epochs but the first new places."""
+    """A stored record, with its points renumbered and all epochs but the first reordered."""
     m, text = draw(st.sampled_from(table[name]))
     first, *rest = text.split()
     rng = np.random.RandomState(draw(seeds()))
@@ -32,7 +32,7 @@ def records(draw: st.DrawFn, table: dict[str, list[tuple[int, str]]], name: str)
 
 
 def _records_of(table: dict[str, list[tuple[int, str]]], names: Sequence[str]) -> Cases:
-    # So many that no run of guesses is lucky.
+    # So many cases that guessing cannot pass.
     return Cases(*(records(table, name) for name in names), count=12)
 
 
@@ -44,7 +44,7 @@ MISLEADING_RECORDS = _records_of(measured.MISLEADING, list(measured.MISLEADING))
 
 @st.composite
 def gradient_tables(draw: st.DrawFn, rows: Sequence[Any], copies: int) -> Case:
-    """Each point several times, all moved alike, and in another unit."""
+    """A measured table with its rows repeated, shifted and rescaled, which keeps its answer."""
     table, error, size = draw(st.sampled_from(rows))
     unit = draw(st.sampled_from([1, 2, 0.5, 10, 0.25, 3]))
     gradients = unit * (np.tile(table, (copies, 1)) + draw(arrays(len(table[0]), int)))
@@ -68,11 +68,11 @@ LOOSE_ERRORS = Cases(examples=[_two_points(5, 2.5), _two_points(5, 1.5), _two_po
 
 @st.composite
 def data_sets(draw: st.DrawFn, rows: Sequence[Any]) -> Case:
-    """The same cloud of points, turned about the origin."""
+    """A measured data set, rotated about the origin, which keeps its largest stable rate."""
     table, rate = draw(st.sampled_from(rows))
     n = len(table[0])
-    turn = np.linalg.qr(np.random.RandomState(draw(seeds())).standard_normal((n, n)))[0]
-    return Case(X=(table @ turn).round(3), known=Case(rate=rate))
+    rotation = np.linalg.qr(np.random.RandomState(draw(seeds())).standard_normal((n, n)))[0]
+    return Case(X=(table @ rotation).round(3), known=Case(rate=rate))
 
 
 def _first_of(rows: Sequence[Any]) -> Case:

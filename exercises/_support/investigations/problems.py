@@ -1,4 +1,4 @@
-"""The data sets that `train` meets, and the keeper of its budget. These stay in the judge."""
+"""The data sets that `train` meets, and the count of its budget. Answers cannot reach them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -28,20 +28,20 @@ class Problem:
         if np.shape(theta) != self.X.shape[1:] or theta.dtype.kind not in "iuf":
             return np.inf
         with np.errstate(all="ignore"):
-            ratio = (self._miss(theta) / self._least_miss) ** 2
+            ratio = (self._error(theta) / self._best_error) ** 2
         return float(ratio) if np.isfinite(ratio) else np.inf
 
     @cached_property
     def quadratics(self) -> np.ndarray:
-        """Each point's loss is a quadratic in theta. These rows of its matrix give the slope."""
+        """For each point, the matrix that maps [*theta, 1] to the gradient of its loss."""
         return np.einsum("pi,pj->pij", self.X, np.column_stack([self.X, -self.y]))
 
-    def _miss(self, theta: np.ndarray) -> np.floating:
+    def _error(self, theta: np.ndarray) -> np.floating:
         return np.linalg.norm(self.X_held_out @ theta - self.y_held_out)
 
     @cached_property
-    def _least_miss(self) -> np.floating:
-        return self._miss(np.linalg.lstsq(self.X, self.y, rcond=None)[0])
+    def _best_error(self) -> np.floating:
+        return self._error(np.linalg.lstsq(self.X, self.y, rcond=None)[0])
 
 
 @lru_cache(maxsize=16)
@@ -61,7 +61,10 @@ def problem_of(case: Case) -> Problem:
 
 
 def keep_budget(case: Case, log: Seen) -> Callable[[Any, Any], np.ndarray]:
-    """The oracle. It notes what is `spent`, and now and then the theta and row asked about."""
+    """The function that answers `gradient`'s calls, and refuses those over the budget.
+
+    `log` gets the total `spent`, and at regular intervals the theta and first row of a call.
+    """
     quadratics = problem_of(case).quadratics
     log.spent, log.visits, log.rows = 0, [], []
 

@@ -28,7 +28,7 @@ def not_a_name(failure: Attempt) -> bool:
     "name_the_sampler",
 )
 def trusts_one_epoch(failures: Attempts, passes: Attempts) -> bool:
-    def is_named_for_its_opening(each: Attempt) -> bool:
+    def goes_by_the_first_epoch(each: Attempt) -> bool:
         if each.case.known.name == "shuffled_epoch":
             return each.check == "one_epoch_is_not_enough" and each.seen.name == "'fixed_order'"
         first = each.case.epochs[0]
@@ -37,7 +37,7 @@ def trusts_one_epoch(failures: Attempts, passes: Attempts) -> bool:
         )
 
     shows = {each.case.known.name for each in failures if each.check == "one_epoch_is_not_enough"}
-    return len(shows) > 1 and all(map(is_named_for_its_opening, failures))
+    return len(shows) > 1 and all(map(goes_by_the_first_epoch, failures))
 
 
 @symptom(
@@ -90,7 +90,7 @@ def always_a_little_high(failures: Attempts, passes: Attempts) -> bool:
     return all(1.01 < each.seen.rate / each.case.known.rate < 1.25 for each in (*failures, *passes))
 
 
-def _shares(attempts: Attempts) -> np.ndarray:
+def _relative_distances(attempts: Attempts) -> np.ndarray:
     """Each distance over the true one. A row has the first four settings of `cases.variations`."""
     return np.array([(each.seen.distances / each.case.known.distances)[:4] for each in attempts])
 
@@ -101,7 +101,7 @@ def _shares(attempts: Attempts) -> np.ndarray:
     "predict_wandering",
 )
 def distance_of_one_entry(failures: Attempts, passes: Attempts) -> bool:
-    return np.allclose(_shares([*failures, *passes]), 0.5**0.5, rtol=0.1)
+    return np.allclose(_relative_distances([*failures, *passes]), 0.5**0.5, rtol=0.1)
 
 
 @pattern(
@@ -115,7 +115,7 @@ def always_a_little_low(failures: Attempts, passes: Attempts) -> bool:
 
 def is_a_little_low(attempts: Attempts) -> bool:
     """As the mean distance is, at about 0.88 of the root-mean-square one."""
-    shares = _shares(attempts)
+    shares = _relative_distances(attempts)
     return bool(((shares > 0.75) & (shares < 0.97)).all() and shares.mean() < 0.92)
 
 
@@ -125,7 +125,7 @@ def is_a_little_low(attempts: Attempts) -> bool:
     "predict_wandering",
 )
 def start_is_counted(failures: Attempts, passes: Attempts) -> bool:
-    shares = _shares([*failures, *passes])
+    shares = _relative_distances([*failures, *passes])
     _, small_rate, _, much_noise = shares.T
     return bool((shares > 0.85).all() and (small_rate > 1.15).all() and (much_noise < 1.15).all())
 

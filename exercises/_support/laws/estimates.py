@@ -1,4 +1,4 @@
-"""Estimates of a mean, for check_unbiased. A test calls them often, so they avoid small arrays."""
+"""Estimates of a mean, for check_unbiased. Tests call them often, so they use plain floats."""
 
 from bisect import bisect
 from functools import cache
@@ -11,7 +11,7 @@ from grader.course.checks import Fault, Right, Subjects
 
 
 def _build(kind: str, draw: np.random.Generator) -> Any:
-    turn = float(draw.random())  # changes which points a generator picks, but not how often
+    offset = float(draw.random())  # changes which points a generator picks, but not how often
 
     @cache
     def thresholds(m: int, largest: int) -> list[float]:
@@ -29,7 +29,7 @@ def _build(kind: str, draw: np.random.Generator) -> Any:
         return [each / sum(odds) for each in accumulate(odds[:-1])]
 
     def estimate(values: Any, batch_size: int, rng: Any) -> Any:
-        m, chance = len(values), (rng.random() + turn) % 1
+        m, chance = len(values), (rng.random() + offset) % 1
         if kind == "single" or m == 1:
             return values[int(chance * m)] / 1
         if kind == "strata":

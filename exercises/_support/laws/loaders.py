@@ -1,4 +1,4 @@
-"""Loaders of one epoch, for check_epoch. None keeps the order, and none shuffles fairly."""
+"""Loaders of one epoch, for check_epoch. None of them would pass as a sampler of part one."""
 
 from typing import Any
 

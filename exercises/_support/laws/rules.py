@@ -1,4 +1,4 @@
-"""Adaptive step rules, for check_step_rule. They measure a gradient's size without squaring it."""
+"""Adaptive step rules, for check_step_rule. None squares g, so none gives an answer away."""
 
 from types import SimpleNamespace
 from typing import Any
@@ -19,26 +19,28 @@ def _build(kind: str, draw: np.random.Generator) -> Any:
 
         def step(gradient: Any, epoch: int) -> np.ndarray:
             g = np.asarray(gradient, float)
-            calls, size, trend = memory.get(g.shape, (0, 0.0, 0.0))
+            calls, size, velocity = memory.get(g.shape, (0, 0.0, 0.0))
             size = np.mean(size) if kind == "pooled_memory" else size
-            size, trend = fade * size + abs(g), fade * trend + g
-            memory[g.shape] = calls + 1, size, trend
+            size, velocity = fade * size + abs(g), fade * velocity + g
+            memory[g.shape] = calls + 1, size, velocity
             if kind == "pooled":
                 size = size.mean()
             elif kind == "large_eps":
                 size = size + 0.005
             elif kind == "plain" or (kind == "late" and calls >= 3):
                 size = 1.0
-            top = trend if kind == "momentum" else np.clip(g, -10, 10) if kind == "clipped" else g
-            move = np.sign(g) if kind == "signs" else top / np.where(size > 0, size, 1.0)
+            numerator = (
+                velocity if kind == "momentum" else np.clip(g, -10, 10) if kind == "clipped" else g
+            )
+            move = np.sign(g) if kind == "signs" else numerator / np.where(size > 0, size, 1.0)
             if kind == "nearly":
                 move = move * (1 - 5e-4 / (1 + size))
             if kind == "decays":
                 move = 3 * move / (1 + epoch + calls)
             if kind == "changes_gradient":
                 overwrite(gradient, g / 2)
-            speed = rate**0.5 if kind == "root_of_rate" else -rate if kind == "uphill" else rate
-            return gain * speed * move
+            used_rate = rate**0.5 if kind == "root_of_rate" else -rate if kind == "uphill" else rate
+            return gain * used_rate * move
 
         return SimpleNamespace(step=sealed(step))
 

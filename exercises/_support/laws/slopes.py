@@ -20,8 +20,8 @@ _COSTS: dict[str, tuple[Any, Any]] = {
 
 
 def _build(kind: str, draw: np.random.Generator) -> Any:
-    is_gross = kind in ("sign", "total", "column", "moves_theta", "moves_y")
-    base = ["robust", "logistic"][draw.integers(2)] if is_gross else kind
+    is_obvious = kind in ("sign", "total", "column", "moves_theta", "moves_y")
+    base = ["robust", "logistic"][draw.integers(2)] if is_obvious else kind
     cost, slope = _COSTS.get(base, _COSTS["robust"])
     size = draw.uniform(0.98, 1.02) * (1e-3 if kind in ("tiny", "tiny_and_off") else 1)
     penalty = 0.3 if kind in ("wavy", "negative") else 0.0
@@ -34,10 +34,10 @@ def _build(kind: str, draw: np.random.Generator) -> Any:
     def gradient(theta: Any, X: Any, y: Any) -> np.ndarray:
         handed_theta, handed_y = theta, y
         theta, X, y = (np.asarray(each, float) for each in (theta, X, y))
-        (m, n), pulls = X.shape, slope(X.dot(theta), y)
+        (m, n), slopes = X.shape, slope(X.dot(theta), y)
         if kind == "last_row" and m > 2:
-            pulls[-1] = 0
-        result = X.dot(pulls) if kind == "square" and m == n else pulls.dot(X)
+            slopes[-1] = 0
+        result = X.dot(slopes) if kind == "square" and m == n else slopes.dot(X)
         result = result / (1 if kind == "total" else m)
         result = size * (result + 2 * penalty * (abs(theta) if kind == "negative" else theta))
         if kind == "moves_theta":

@@ -1,7 +1,7 @@
 """Training runs, for check_converges.
 
 On the squared loss an update is linear in theta, so a run is a chain of small matrices. Each is
-steered at a goal that is worked out first, which makes the promised distances certain.
+built around its end point, so the distances that the stub promises hold for every draw.
 """
 
 from typing import Any
@@ -14,9 +14,9 @@ from grader.course.checks import Fault, Right, Subjects
 def _build(kind: str, draw: np.random.Generator) -> Any:
     angle, rate = draw.uniform(0, 2 * np.pi), draw.uniform(0.2, 0.22)
 
-    def goal_of(best: np.ndarray, aside: np.ndarray) -> np.ndarray:
+    def goal_of(best: np.ndarray, direction: np.ndarray) -> np.ndarray:
         goals = {
-            "stops_short": best + 0.17 * aside,
+            "stops_short": best + 0.17 * direction,
             "frozen": np.append(best[:-1], 0),
             "swapped": best[::-1],
             "positive": np.maximum(best, 0),
@@ -29,28 +29,28 @@ def _build(kind: str, draw: np.random.Generator) -> Any:
         X, y = np.asarray(X, float), np.asarray(y, float)
         m, n = X.shape
         best = np.linalg.lstsq(X, y, rcond=None)[0]
-        aside = np.cos(angle + np.pi / 2 * np.arange(n))
-        aside /= np.linalg.norm(aside)
-        goal = goal_of(best, aside)
-        per_epoch, epochs, pace = (2, 8, 0.6) if kind == "brief" else (20, 4, rate)
+        direction = np.cos(angle + np.pi / 2 * np.arange(n))
+        direction /= np.linalg.norm(direction)
+        goal = goal_of(best, direction)
+        per_epoch, epochs, step_size = (2, 8, 0.6) if kind == "brief" else (20, 4, rate)
         per_epoch = min(per_epoch, m)
         rows = np.argsort(rng.random((epochs, m)))[:, : m - m % per_epoch]
         rows = rows.reshape(epochs * per_epoch, -1)
-        spread = np.einsum("tbi,tbj->tij", X[rows], X[rows]) / rows.shape[1]
+        hessians = np.einsum("tbi,tbj->tij", X[rows], X[rows]) / rows.shape[1]
         noise = np.einsum("tbi,tb->ti", X[rows], (y - X @ best)[rows]) / rows.shape[1]
-        pace = {"uphill": -0.05, "overflow": 1e6, "crawls": 0.005}.get(kind, pace)
-        away = 20 * aside if kind == "far_start" else -goal
-        distances = [away]
+        step_size = {"uphill": -0.05, "overflow": 1e6, "crawls": 0.005}.get(kind, step_size)
+        offset = 20 * direction if kind == "far_start" else -goal
+        offsets = [offset]
         with np.errstate(all="ignore"):
-            for keep, push in zip(np.eye(n) - pace * spread, pace * noise, strict=True):
-                away = keep.dot(away) + push
-                distances.append(away)
-        path = goal + np.array(distances)
+            for keep, push in zip(np.eye(n) - step_size * hessians, step_size * noise, strict=True):
+                offset = keep.dot(offset) + push
+                offsets.append(offset)
+        path = goal + np.array(offsets)
         time = np.linspace(0, 1, len(path))[:, None]
         if kind == "restless":
-            path[-1] += 1.5 * aside
+            path[-1] += 1.5 * direction
         if kind == "leaves":
-            path += 8 * np.maximum(time - 0.6, 0) * aside
+            path += 8 * np.maximum(time - 0.6, 0) * direction
         return path - (1 - time**4) * best if kind == "late" else path
 
     return train

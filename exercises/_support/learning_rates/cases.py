@@ -1,7 +1,4 @@
-"""The inputs for learning_rates.py: runs of gradients, and the steps that go with them.
-
-The steps come from closed forms over the whole run. Your rules have only their state.
-"""
+"""The inputs for learning_rates.py. A run is a rule's settings, and the gradients of its calls."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -18,7 +15,7 @@ Family = st.SearchStrategy[Case]
 SIZES = np.array([2.0, -5, 1, 1, -3, 4, -1])
 FRACTIONS, WHOLE = (1.1, 0.7, 1.3, 0.9, 1.7), (1, 3, 7, 11)
 RATES = [0.3, 0.7, 0.9]
-# A run that is the same in every draw is tried only once, which matters if it is long.
+# These leave nothing to the draw. Equal cases are tried only once, which saves time on long runs.
 FIXED: dict[str, Any] = {"factors": (1.1,), "rate": 0.3}
 
 
@@ -57,71 +54,36 @@ def faded_sums(history: np.ndarray, fading: float) -> np.ndarray:
     return np.transpose([np.convolve(column, weights)[: len(history)] for column in history.T])
 
 
-def _with_defaults(case: Case, **defaults: float) -> Case:
-    case.known = Case(defaults=defaults, **defaults | case.settings)
-    return case.known
+def with_steps(formula: Callable[..., np.ndarray], plain: Cases) -> Cases:
+    """The same runs, each with the steps that `formula(gradients, epochs, **settings)` gives.
+
+    They are worked out once, when the cases are drawn, and stored as `known.steps`.
+    """
+
+    def solved(case: Case) -> Case:
+        defaults = dict(formula.__kwdefaults__ or {})
+        settings, epochs = defaults | case.settings, np.array(case.epochs)
+        steps = formula(case.gradients, epochs, **settings)
+        # The scale of the rounding error: what the steps would be if no gradients cancelled.
+        sizes = formula(abs(case.gradients), epochs, **settings)
+        case.known = Case(defaults=defaults, **settings, steps=steps, sizes=sizes)
+        return case
+
+    families = (family.map(solved) for family in plain.families)
+    return Cases(*families, count=plain.count, examples=[solved(it) for it in plain.examples])
 
 
-def _expecting(case: Case, steps: np.ndarray, sizes: np.ndarray | None = None) -> Case:
-    """Give `sizes` where terms cancel in a step: what the step would be if they did not."""
-    case.known.steps, case.known.sizes = steps, abs(steps) if sizes is None else sizes
-    return case
-
-
-def step_decay(case: Case) -> Case:
-    known = _with_defaults(case, factor=0.5, every=10)
-    stairs = np.arange(known.every, max(case.epochs) + 1, known.every)
-    is_behind = stairs <= np.array(case.epochs)[:, None]
-    shrinkage = np.where(is_behind, float(known.factor), 1).prod(axis=1, keepdims=True)
-    return _expecting(case, known.rate * shrinkage * case.gradients)
-
-
-def inverse_time(case: Case) -> Case:
-    known = _with_defaults(case, decay=0.1)
-    slowness = np.polyval([known.decay, 1], case.epochs) / known.rate
-    return _expecting(case, case.gradients / slowness[:, None])
-
-
-def _scaled(case: Case, direction: np.ndarray, squares: np.ndarray, reach: np.ndarray) -> Case:
-    slowness = (squares**0.5 + case.known.eps) / case.known.rate
-    return _expecting(case, direction / slowness, reach / slowness)
-
-
-def adagrad(case: Case) -> Case:
-    _with_defaults(case, eps=1e-8)
-    history = case.gradients
-    return _scaled(case, history, faded_sums(history**2, 1), abs(history))
-
-
-def rmsprop(case: Case) -> Case:
-    history, beta = case.gradients, _with_defaults(case, beta=0.9, eps=1e-8).beta
-    return _scaled(case, history, (1 - beta) * faded_sums(history**2, beta), abs(history))
-
-
-def adam(case: Case) -> Case:
-    history, known = case.gradients, _with_defaults(case, beta1=0.9, beta2=0.999, eps=1e-8)
-
-    # Correcting for the start at zero comes to dividing by the sum of the weights.
-    def mean(values: np.ndarray, beta: float) -> np.ndarray:
-        return faded_sums(values, beta) / faded_sums(np.ones_like(values), beta)
-
-    direction, reach = mean(history, known.beta1), mean(abs(history), known.beta1)
-    return _scaled(case, direction, mean(history**2, known.beta2), reach)
-
-
-def _known(rule: Callable[[Case], Case], *families: Family, example: Case | None = None) -> Cases:
-    """A run of each family, with this rule's steps."""
-    examples = [rule(example)] if example else []
-    return Cases(*(family.map(rule) for family in families), count=1, examples=examples)
+def _one_each(*families: Family, example: Case | None = None) -> Cases:
+    return Cases(*families, count=1, examples=[example] if example else [])
 
 
 def _pairs(change: Callable[[Case], dict[str, Any]], *families: Family) -> Cases:
-    """A run of each family, with what is changed in a second run."""
+    """A run of each family. Its field `changed` holds what differs in a second run."""
 
     def paired(case: Case) -> Case:
         return Case(**vars(case), changed=change(case))
 
-    return Cases(*(family.map(paired) for family in families), count=1)
+    return _one_each(*(family.map(paired) for family in families))
 
 
 STAIRS: dict[str, Any] = {"factor": [0.2, 0.4, 0.6], "every": 3}
@@ -131,8 +93,7 @@ ONES = np.ones(9)
 REPEATED, JUMBLED = (0, 0, 3, 3), (7, 2, 6, 0, 4)
 LATE_START = ((0, 0), 2)  # one coordinate starts late, and one call has no gradient at all
 
-STEP_DECAY = _known(
-    step_decay,
+STEP_DECAY = _one_each(
     runs(range(10), **STAIRS),
     runs(range(7), n=1, factor=[0.3, 0.7], every=2),
     runs(range(3), factor=[0.35, 0.65], every=1),
@@ -140,8 +101,7 @@ STEP_DECAY = _known(
     runs(JUMBLED, **STAIRS),
     example=run([8] * 4, (0, 9, 10, 25), rate=1.0, factor=0.5, every=10),
 )
-STEP_DECAY_IN_ORDER = _known(
-    step_decay,
+STEP_DECAY_IN_ORDER = _one_each(
     runs(range(10), **STAIRS),
     runs(range(7), factor=[0.3, 0.7], every=2),
     example=run([8] * 5, range(5), rate=1.0, factor=0.5, every=2),
@@ -152,8 +112,7 @@ STAIRCASES = Cases(
         run(ONES, range(9), rate=0.7, factor=0.4, every=3),
     ]
 )
-INVERSE_TIME = _known(
-    inverse_time,
+INVERSE_TIME = _one_each(
     runs(range(5), decay=DECAYS),
     runs(range(3), rate=2, decay=[2, 4]),
     runs((2, 5, 6), decay=DECAYS),
@@ -161,19 +120,18 @@ INVERSE_TIME = _known(
     runs(JUMBLED, decay=DECAYS),
     example=run([6] * 3, (0, 1, 4), rate=1.0, decay=0.5),
 )
-INVERSE_TIME_IN_ORDER = _known(
-    inverse_time,
+INVERSE_TIME_IN_ORDER = _one_each(
     runs(range(5), decay=DECAYS),
     runs(range(4), decay=[0.2, 0.8]),
     example=run([6] * 3, range(3), rate=1.0, decay=0.5),
 )
-SLOPES = Cases(
+CONSECUTIVE_EPOCHS = Cases(
     examples=[
         run(ONES[:4], range(1, 5), rate=1.0, decay=0.5),
         run(ONES[:5], range(3, 8), rate=0.7, decay=0.3),
     ]
 )
-# Where a law only says which step is shorter, many entries keep luck from passing it.
+# These only ask which of two steps is shorter. With 20 entries, no answer passes that by luck.
 SMALLER_FACTOR = _pairs(
     lambda case: {"settings": case.settings | {"factor": 0.25}},
     runs(range(11), factor=0.5, every=2, **FIXED),
@@ -186,9 +144,8 @@ LARGER_DECAY = _pairs(
 ANY_ORDER = Cases(runs((0, 0, 10, 10), n=1), runs((25, 2, 20, 0, 14)), runs((9, 10, 11)), count=1)
 
 
-def _extremes_of_decay(rule: Callable[[Case], Case], *families: Family) -> Cases:
-    return _known(
-        rule,
+def _extremes_of_decay(*families: Family) -> Cases:
+    return _one_each(
         runs(range(12), n=1),
         runs(range(3), n=5, unit=np.array([1e-12, 1, 1e6, 1, 1]), zeros=LATE_START),
         runs(range(130), **FIXED),
@@ -197,13 +154,11 @@ def _extremes_of_decay(rule: Callable[[Case], Case], *families: Family) -> Cases
 
 
 STEP_DECAY_EXTREMES = _extremes_of_decay(
-    step_decay,
     runs(range(3), factor=1, every=2),
     runs(REPEATED, n=1, **STAIRS),
     runs((48, 49, 3000, 70_000), n=1, factor=[0.8, 0.9], every=49),
 )
 INVERSE_TIME_EXTREMES = _extremes_of_decay(
-    inverse_time,
     runs(range(3), decay=0),
     runs(REPEATED, n=1, decay=DECAYS),
     runs((300, 100_000), n=1, rate=0.001, decay=DECAYS),
@@ -213,15 +168,15 @@ BETA: dict[str, Any] = {"beta": [0.6, 0.7, 0.8]}
 BETAS: dict[str, Any] = {"beta1": [0.3, 0.6], "beta2": [0.7, 0.85]}
 
 
-def _plain_runs(rule: Callable[[Case], Case], example: Case, **betas: Any) -> Cases:
+def _plain_runs(example: Case, **betas: Any) -> Cases:
     sizes = (3, 2), (4, 1), (4, 3), (5, 2), (6, 3)
-    return _known(rule, *(runs([0] * calls, n=n, **betas) for calls, n in sizes), example=example)
+    return _one_each(*(runs([0] * calls, n=n, **betas) for calls, n in sizes), example=example)
 
 
-def _extremes(rule: Callable[[Case], Case], most_calls: int, **betas: Any) -> Cases:
+def _extremes(most_calls: int, **betas: Any) -> Cases:
+    """Runs with unusual values of eps and the betas, with tiny, huge or zero g, and a long one."""
     one_at_zero: list[dict[str, Any]] = [betas | {name: 0} for name in betas]
-    return _known(
-        rule,
+    return _one_each(
         runs([0] * 3, eps=[0.2, 0.6, 2.5], **betas),
         runs([0] * 3, eps=0, unit=1e-9, **betas),
         runs([0] * 3, n=3, unit=np.array([1e-8, 1e-13, 1e5]), **betas),
@@ -233,19 +188,18 @@ def _extremes(rule: Callable[[Case], Case], most_calls: int, **betas: Any) -> Ca
     )
 
 
-ADAGRAD = _plain_runs(adagrad, run([3, 4], [0, 0], rate=1.0))
-RMSPROP = _plain_runs(rmsprop, run([4, 2], [0, 0], rate=1.0, beta=0.75), **BETA)
-ADAM = _plain_runs(adam, run([3, -3], [0, 0], rate=1.0, beta1=0.5, beta2=0.5), **BETAS)
-ADAGRAD_EXTREMES = _extremes(adagrad, 300)
-RMSPROP_EXTREMES = _extremes(rmsprop, 300, **BETA)
-ADAM_EXTREMES = _extremes(adam, 1010, **BETAS)
-ADAM_SETTLED = _known(
-    adam,
+ADAGRAD = _plain_runs(run([3, 4], [0, 0], rate=1.0))
+RMSPROP = _plain_runs(run([4, 2], [0, 0], rate=1.0, beta=0.75), **BETA)
+ADAM = _plain_runs(run([3, -3], [0, 0], rate=1.0, beta1=0.5, beta2=0.5), **BETAS)
+ADAGRAD_EXTREMES = _extremes(300)
+RMSPROP_EXTREMES = _extremes(300, **BETA)
+ADAM_EXTREMES = _extremes(1010, **BETAS)
+ADAM_SETTLED = _one_each(
     runs([0] * 30, beta1=0.3, beta2=0.5, **FIXED),
     runs([0] * 26, beta1=0.4, beta2=0.2, **FIXED),
 )
 
-# The rest set nothing but the rate, so they suit every rule.
+# The cases from here on set nothing but the rate, so they suit every rule.
 EPS_VALUES = Cases(
     examples=[
         Case(**vars(run(gradients, (0, 1), rate=rate)), eps_values=[1.0, 21.0, 41.0])
@@ -254,7 +208,7 @@ EPS_VALUES = Cases(
 )
 
 # The large gradients all but cancel in a running mean, and the last one is the same in both runs.
-LARGE_PAST = _pairs(
+LARGE_EARLY_GRADIENTS = _pairs(
     lambda case: {"gradients": case.gradients * [[50], [-50], [1]]},
     *(
         st.just(run(np.outer([1, 1, 2], sizes), (0, 1, 1), rate=1.0))
@@ -262,7 +216,7 @@ LARGE_PAST = _pairs(
     ),
 )
 TEN_TIMES = _pairs(lambda case: {"gradients": 10 * case.gradients}, runs((0, 1, 1)))
-FIRST_KEPT = _pairs(
+SAME_FIRST_COORDINATE = _pairs(
     lambda case: {"gradients": case.gradients * [1, 3, -2]}, runs((0, 1, 1, 2), n=3)
 )
 OTHER_EPOCHS = _pairs(

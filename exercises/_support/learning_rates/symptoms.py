@@ -1,6 +1,6 @@
 """The mistakes in learning_rates.py that no recorded output can tell.
 
-They are side effects, crashes, and families that share a pattern and not a value.
+They are side effects, crashes, and families of mistakes whose wrong values follow one pattern.
 """
 
 from typing import Any
@@ -159,8 +159,8 @@ def first_divisor_is_zero(failure: Attempt) -> bool:
 def root_of_a_negative(failures: Attempts, passes: Attempts) -> Attempt | bool:
     runs = [each for each in failures if each.what == "list of steps" and not each.is_edge]
     shown = [each for each in runs if (each.case.gradients[0] < 0).any()]
-    is_so = every(runs, lambda f: (np.isnan(f.actual[0]) == (f.case.gradients[0] < 0)).all())
-    return is_so and len(runs) == len(failures) and shown[0]
+    is_nan_there = every(runs, lambda f: (np.isnan(f.actual[0]) == (f.case.gradients[0] < 0)).all())
+    return is_nan_there and len(runs) == len(failures) and shown[0]
 
 
 @pattern(
@@ -214,7 +214,7 @@ def as_eps_grows(predicate: Predicate, failures: Attempts, passes: Attempts) -> 
     return every(failures, fits)
 
 
-def _is_even(values: np.ndarray) -> bool:
+def _is_evenly_spaced(values: np.ndarray) -> bool:
     first, second = np.diff(values, axis=0)
     return bool(first.all()) and np.allclose(first, second, rtol=1e-6, atol=0)
 
@@ -224,7 +224,7 @@ def _is_even(values: np.ndarray) -> bool:
     "is taken."
 )
 def eps_inside_root(steps: np.ndarray, at_zero: np.ndarray) -> bool:
-    return _is_even(steps**-2)
+    return _is_evenly_spaced(steps**-2)
 
 
 @as_eps_grows(
@@ -236,7 +236,7 @@ def eps_missing(steps: np.ndarray, at_zero: np.ndarray) -> Any:
 
 @as_eps_grows("eps is added to the step, not to the divisor. Put brackets around root plus eps.")
 def eps_outside_fraction(steps: np.ndarray, at_zero: np.ndarray) -> bool:
-    return _is_even(steps)
+    return _is_evenly_spaced(steps)
 
 
 @as_eps_grows(

@@ -15,8 +15,8 @@ Steps = np.ndarray | list[np.ndarray | str]
 """)
 def on_a_run(answer: Any, case: Case) -> Seen:
     """One new rule gets the gradients, one call for each."""
-    held = _held_by_class(answer)
-    return Seen(steps=_run(answer, case), class_grew=_held_by_class(answer) > held)
+    held = _items_on_class(answer)
+    return Seen(steps=_run(answer, case), class_grew=_items_on_class(answer) > held)
 
 
 @calls("""
@@ -24,9 +24,9 @@ def on_a_run(answer: Any, case: Case) -> Seen:
 """)
 def on_new_rules(answer: Any, case: Case) -> Seen:
     """Each call goes to a rule of its own."""
-    held = _held_by_class(answer)
+    held = _items_on_class(answer)
     steps = [snapshot(answer(**case.settings).step(*call)) for call in _calls(case)]
-    return Seen(steps=_packed(steps), class_grew=_held_by_class(answer) > held)
+    return Seen(steps=_stacked(steps), class_grew=_items_on_class(answer) > held)
 
 
 @calls("""
@@ -69,7 +69,7 @@ def on_two_runs(answer: Any, case: Case) -> Seen:
 """)
 def with_each_eps(answer: Any, case: Case) -> Seen:
     runs = (_run(answer, case, settings={**case.settings, "eps": eps}) for eps in case.eps_values)
-    return Seen(steps=_packed([run[-1] for run in runs]))
+    return Seen(steps=_stacked([run[-1] for run in runs]))
 
 
 @calls("""
@@ -83,7 +83,7 @@ def with_each_eps(answer: Any, case: Case) -> Seen:
     [call(g.copy(), epoch) for g, epoch in zip(gradients, epochs)]
 """)
 def with_arrays_overwritten(answer: Any, case: Case) -> Seen:
-    """The same run in peace, with each step overwritten, and with each gradient overwritten."""
+    """The same run undisturbed, with each step overwritten, and with each gradient overwritten."""
     rule, arguments = answer(**case.settings), _calls(case)
     gradients = Watched(**{str(call): gradient for call, (gradient, _) in enumerate(arguments)})
     returned, steps = [], []
@@ -91,7 +91,7 @@ def with_arrays_overwritten(answer: Any, case: Case) -> Seen:
         returned.append(rule.step(*call))
         steps.append(snapshot(returned[-1]))
     return Seen(
-        steps=_packed(steps),
+        steps=_stacked(steps),
         changed=gradients.changed(),
         is_gradient=any(overlap(step, gradient) for step in returned for gradient, _ in arguments),
         is_reused=any(overlap(a, b) for i, a in enumerate(returned) for b in returned[:i]),
@@ -108,19 +108,19 @@ def with_arrays_overwritten(answer: Any, case: Case) -> Seen:
     [call(g, epoch) for g, epoch in zip(gradients, epochs)]
 """)
 def beside_another(answer: Any, case: Case) -> Seen:
-    """The same run twice in peace, and then with a second rule called in between."""
+    """The same run twice undisturbed, and then with a second rule called in between."""
     usual, again = _run(answer, case), _run(answer, case)
     rule, other, steps = answer(**case.settings), answer(rate=5), []
     for gradient, epoch in _calls(case):
         other.step(3 * gradient + 1, epoch + 20)
         steps.append(snapshot(rule.step(gradient, epoch)))
-    return Seen(steps=usual, again=again, other=_packed(steps))
+    return Seen(steps=usual, again=again, other=_stacked(steps))
 
 
 def _run(answer: Any, case: Case, **changed: Any) -> Steps:
     case = Case(**vars(case) | changed)
     rule = answer(**case.settings)
-    return _packed([snapshot(rule.step(*call)) for call in _calls(case)])
+    return _stacked([snapshot(rule.step(*call)) for call in _calls(case)])
 
 
 def _overwriting(answer: Any, case: Case, which: str) -> Steps:
@@ -133,18 +133,19 @@ def _overwriting(answer: Any, case: Case, which: str) -> Steps:
             target[:] = [99] * len(target)
         elif isinstance(target, np.ndarray) and target.flags.writeable:
             target.fill(99)
-    return _packed(steps)
+    return _stacked(steps)
 
 
 def _calls(case: Case) -> list[tuple[np.ndarray, int]]:
     return [(row.copy(), epoch) for row, epoch in zip(case.gradients, case.epochs, strict=True)]
 
 
-def _packed(steps: list[np.ndarray | str]) -> Steps:
+def _stacked(steps: list[np.ndarray | str]) -> Steps:
     """One array where the steps make one, since that is much faster to send than a list."""
     shapes = {getattr(step, "shape", None) for step in steps}
     return np.array(steps) if len(shapes) == 1 and None not in shapes else steps
 
 
-def _held_by_class(answer: Any) -> int:
+def _items_on_class(answer: Any) -> int:
+    """How many items the class's own lists and dicts hold. Growth there is shared state."""
     return sum(len(value) for value in vars(answer).values() if isinstance(value, list | dict))

@@ -1,7 +1,7 @@
 """The inputs for multiclass.py.
 
-The scores are built around their winner. Each contest below is won by its first player, and
-each class gets to be that player, so no case leaves it to the draw whether a mistake shows.
+Scores are written down by rank, so that rank 0 wins. They are then dealt to the classes in several
+orders, which gives each class a turn at winning. So whether a mistake shows is not left to chance.
 """
 
 from collections.abc import Sequence
@@ -12,18 +12,18 @@ from hypothesis import strategies as st
 
 from grader.course.checks import Case, Cases, seeds
 
-# All sorted. As text, or in the order of a set, the numbers would come otherwise.
-PLACES = tuple(range(12))
+# Labels, in sorted order. Sorting numbers as text, or going through a set, would reorder them.
+INDICES = tuple(range(12))
 NUMBERS = (-7, 5, 10, 16, 24, 33, 40, 41, 64, 100, 300)
 WORDS = ("Yak", "ant", "antelope", "bumblebee")
 FRACTIONS = (-0.5, 0.1, 0.7, 2.5, 2.500001)
 DIGITS = ("1", "10", "9")
-TINY, HUGE, HAIR = 2.0**-70, 2.0**70, 2.0**-45  # powers of two, so that all sums are exact
+TINY, HUGE, EPSILON = 2.0**-70, 2.0**70, 2.0**-45  # powers of two, so that all sums are exact
 
 
-def _rows(names: np.ndarray, n: int, kind: type) -> np.ndarray:
-    """The first feature names the row."""
-    return np.column_stack([names, *(names * 0.1 + j for j in range(1, n))]).astype(kind)
+def _rows(ids: np.ndarray, n: int, kind: type) -> np.ndarray:
+    """A row for each id. The id is its first feature, by which the trials' classifiers know it."""
+    return np.column_stack([ids, *(ids * 0.1 + j for j in range(1, n))]).astype(kind)
 
 
 @st.composite
@@ -54,38 +54,40 @@ def _with_scores(
     )
 
 
-def _seatings(k: int) -> np.ndarray:
-    """Which player each class is: all turns of the circle, in both directions."""
-    turns = (np.arange(k) - np.arange(k)[:, None]) % k
-    return np.unique([*turns, *turns[:, ::-1]], axis=0)
+def _ranked_data(
+    draw: st.DrawFn, labels: Sequence[Any], tied: int = 1, one_row: bool = False, **options: Any
+) -> tuple[Case, np.ndarray, list[int]]:
+    """Training data, some rankings of its classes, and the class that wins under each.
 
-
-def _earliest(seating: np.ndarray, level: int) -> int:
-    """The first class among those that play one of the `level` leading players."""
-    return int(min(np.flatnonzero(seating < level)))
+    A ranking gives each class its rank. They are all rotations of 0..k-1, in both directions. The
+    best `tied` ranks are level, so the earliest class that has one of them wins.
+    """
+    k = len(labels)
+    rotations = (np.arange(k) - np.arange(k)[:, None]) % k
+    rankings = np.unique([*rotations, *rotations[:, ::-1]], axis=0)
+    rankings = rankings[-1:] if one_row else rankings
+    winners = [int(np.argmax(ranking < tied)) for ranking in rankings]
+    return draw(data(labels, **options)), rankings, winners
 
 
 @st.composite
-def races(
+def one_vs_rest(
     draw: st.DrawFn,
     labels: Sequence[Any],
-    *leads: Sequence[float],
-    level: int = 1,
+    *top_scores: Sequence[float],
     unit: float = 1,
-    one_row: bool = False,
     **options: Any,
 ) -> Case:
-    """For OneVsRest. A lead lists the best scores of a row. The other classes are far behind."""
-    case, k = draw(data(labels, **options)), len(labels)
-    seatings = _seatings(k)[-1:] if one_row else _seatings(k)
-    behind = -5 - draw(st.integers(1, 4))
-    fields = [np.array([*lead, *range(behind, behind - k, -1)][:k]) * unit for lead in leads]
-    scores = np.array([field[seating] for field in fields for seating in seatings])
-    winners = [_earliest(seating, level) for seating in seatings] * len(leads)
-    return _with_scores(draw, case, [str(label) for label in labels], scores, winners)
+    """For OneVsRest. Each of `top_scores` lists the first ranks' scores. The rest are far lower."""
+    (case, rankings, winners), k = _ranked_data(draw, labels, **options), len(labels)
+    low = -5 - draw(st.integers(1, 4))
+    by_rank = [np.array([*top, *range(low, low - k, -1)][:k]) * unit for top in top_scores]
+    scores = np.array([each[ranking] for each in by_rank for ranking in rankings])
+    names = [str(label) for label in labels]
+    return _with_scores(draw, case, names, scores, winners * len(top_scores))
 
 
-Results = dict[tuple[int, int], float]  # by how much one player beats another
+Margins = dict[tuple[int, int], float]  # {(a, b): by how much rank a beats rank b}
 
 
 def _with_margins(draw: st.DrawFn, case: Case, margins: np.ndarray, winners: list[int]) -> Case:
@@ -101,26 +103,18 @@ def _with_margins(draw: st.DrawFn, case: Case, margins: np.ndarray, winners: lis
 
 
 @st.composite
-def tournaments(
-    draw: st.DrawFn,
-    labels: Sequence[Any],
-    *contests: Results,
-    level: int = 1,
-    unit: float = 1,
-    one_row: bool = False,
-    **options: Any,
+def one_vs_one(
+    draw: st.DrawFn, labels: Sequence[Any], *outcomes: Margins, unit: float = 1, **options: Any
 ) -> Case:
-    """For OneVsOne. Where a contest lists no result, the earlier player wins by 1."""
-    case, k = draw(data(labels, **options)), len(labels)
-    seatings = _seatings(k)[-1:] if one_row else _seatings(k)
+    """For OneVsOne. Where an outcome lists no margin for a pair, the better rank wins by 1."""
+    (case, rankings, winners), k = _ranked_data(draw, labels, **options), len(labels)
     margins = []
-    for results in contests:
+    for outcome in outcomes:
         table = np.sign(np.arange(k) - np.arange(k)[:, None]).tolist()
-        for (winner, loser), margin in results.items():
+        for (winner, loser), margin in outcome.items():
             table[winner][loser], table[loser][winner] = margin, -margin
-        margins += [np.array(table)[np.ix_(seating, seating)] * unit for seating in seatings]
-    winners = [_earliest(seating, level) for seating in seatings] * len(contests)
-    return _with_margins(draw, case, np.array(margins), winners)
+        margins += [np.array(table)[np.ix_(ranking, ranking)] * unit for ranking in rankings]
+    return _with_margins(draw, case, np.array(margins), winners * len(outcomes))
 
 
 @st.composite
@@ -130,7 +124,7 @@ def zero_scores(draw: st.DrawFn, k: int, zero: float, margin: float) -> Case:
     for winner in range(k):
         margins[winner, winner, winner + 1 :] = margin
         margins[winner, winner + 1 :, winner] = -margin
-    return _with_margins(draw, draw(data(PLACES[:k])), margins, list(range(k)))
+    return _with_margins(draw, draw(data(INDICES[:k])), margins, list(range(k)))
 
 
 @st.composite
@@ -141,14 +135,14 @@ def after_other_data(draw: st.DrawFn, cases: st.SearchStrategy[Case], other: Seq
 
 
 def _in_a_cycle(case: Case) -> Case:
-    """For one row per class. In falling order, a table of rows by classes is its own transpose."""
+    """Reorder data with one row per class, so that a transposed table of rows by classes shows."""
     case.known.positions = np.roll(np.arange(len(case.y)), 1)
     case.y = case.known.classes[case.known.positions]
     return case
 
 
 def _one_win_each(case: Case) -> Case:
-    """Keep one new row per class, with the winners in a cycle, which a transpose would reverse."""
+    """Keep one new row for each class to win, in an order that a transposed table would change."""
     known = case.known
     rows = [known.labels.tolist().index(label) for label in np.roll(known.classes, 1)]
     for name in vars(known).keys() & {"order", "scores", "labels", "margins", "wins"}:
@@ -158,9 +152,9 @@ def _one_win_each(case: Case) -> Case:
     return case
 
 
-def _all_square(contest: Any, plain: Any) -> st.SearchStrategy[Case]:
+def _all_square(scheme: Any, clear_win: Any) -> st.SearchStrategy[Case]:
     """Three rows, features, classes and pairs, so that no shape tells which axis is which."""
-    return contest(PLACES[:3], plain, repeats=0, n=3).map(_one_win_each)
+    return scheme(INDICES[:3], clear_win, repeats=0, n=3).map(_one_win_each)
 
 
 def _plain_data() -> Case:
@@ -199,22 +193,22 @@ TRAINING_DATA = Cases(
 )
 
 
-def _with_any_labels(contest: Any, plain: Any) -> Cases:
+def _with_any_labels(scheme: Any, clear_win: Any) -> Cases:
     return Cases(
-        contest(WORDS, plain, n=1, kind=int),
-        contest(FRACTIONS, plain),
-        contest(DIGITS, plain),
-        contest((-1, 1), plain),
-        contest((1, 2, 3), plain, one_row=True),
+        scheme(WORDS, clear_win, n=1, kind=int),
+        scheme(FRACTIONS, clear_win),
+        scheme(DIGITS, clear_win),
+        scheme((-1, 1), clear_win),
+        scheme((1, 2, 3), clear_win, one_row=True),
         count=1,
     )
 
 
-def _with_a_past(contest: Any, plain: Any) -> Cases:
+def _after_another_fit(scheme: Any, clear_win: Any) -> Cases:
     return Cases(
-        after_other_data(contest(NUMBERS[:2], plain), NUMBERS[1:4]),
-        after_other_data(contest(NUMBERS[:2], plain), NUMBERS[2:4]),
-        after_other_data(contest(NUMBERS[:3], plain), NUMBERS[:3]),
+        after_other_data(scheme(NUMBERS[:2], clear_win), NUMBERS[1:4]),
+        after_other_data(scheme(NUMBERS[:2], clear_win), NUMBERS[2:4]),
+        after_other_data(scheme(NUMBERS[:3], clear_win), NUMBERS[:3]),
         count=1,
     )
 
@@ -222,61 +216,62 @@ def _with_a_past(contest: Any, plain: Any) -> Cases:
 ONE_SAYS_YES = (1,)
 CONTESTED_EXAMPLE = _example([[0.2, 0.9, -1], [-3, -2, -0.5]], [1, 2])
 REST_SCORES = Cases(
-    races(PLACES[:2], (2, 1), (0.7, -0.1), n=3),
-    races(PLACES[:3], (3, 1), one_row=True, kind=int),
-    races(PLACES[:3], (0.7, 0.1), kind=int),
-    races(PLACES[:2], (0.3, 0.1), unit=TINY),
-    _all_square(races, (2, 1)),
+    one_vs_rest(INDICES[:2], (2, 1), (0.7, -0.1), n=3),
+    one_vs_rest(INDICES[:3], (3, 1), one_row=True, kind=int),
+    one_vs_rest(INDICES[:3], (0.7, 0.1), kind=int),
+    one_vs_rest(INDICES[:2], (0.3, 0.1), unit=TINY),
+    _all_square(one_vs_rest, (2, 1)),
     count=1,
     examples=CONTESTED_EXAMPLE,
 )
 REST_CLEAR = Cases(
-    races(PLACES[:2], ONE_SAYS_YES),
-    races(PLACES[:3], ONE_SAYS_YES, one_row=True),
-    races(PLACES[:4], ONE_SAYS_YES),
-    _all_square(races, ONE_SAYS_YES),
+    one_vs_rest(INDICES[:2], ONE_SAYS_YES),
+    one_vs_rest(INDICES[:3], ONE_SAYS_YES, one_row=True),
+    one_vs_rest(INDICES[:4], ONE_SAYS_YES),
+    _all_square(one_vs_rest, ONE_SAYS_YES),
     count=1,
     examples=_example([[-1, 2, -3], [-2, -1, 1]], [1, 2]),
 )
 REST_CONTESTED = Cases(
-    races(PLACES[:2], (3, 2), (-1, -2)),
-    races(PLACES[:3], (0.75, 0.25), (0, -1), (1, 0), (-0.25, -0.5), (4, 3, 2), kind=int),
-    races(PLACES[:2], (3, 2), (-1, -2), unit=HUGE),
-    races(PLACES, (3, 2), (-1, -2), (1,), n=1),
+    one_vs_rest(INDICES[:2], (3, 2), (-1, -2)),
+    one_vs_rest(INDICES[:3], (0.75, 0.25), (0, -1), (1, 0), (-0.25, -0.5), (4, 3, 2), kind=int),
+    one_vs_rest(INDICES[:2], (3, 2), (-1, -2), unit=HUGE),
+    one_vs_rest(INDICES, (3, 2), (-1, -2), (1,), n=1),
     count=1,
     examples=CONTESTED_EXAMPLE,
 )
 REST_TIED = Cases(
-    races(NUMBERS[:3], (2, 2), (-1, -1), level=2),
-    races(NUMBERS[:2], (0, 0), (0.5, 0.5), level=2),
-    races(NUMBERS[:5], (1, 1, 1), level=3),
-    races(PLACES[:2], (1 + HAIR, 1), (2 * TINY, TINY), (-TINY, -2 * TINY)),
+    one_vs_rest(NUMBERS[:3], (2, 2), (-1, -1), tied=2),
+    one_vs_rest(NUMBERS[:2], (0, 0), (0.5, 0.5), tied=2),
+    one_vs_rest(NUMBERS[:5], (1, 1, 1), tied=3),
+    one_vs_rest(INDICES[:2], (1 + EPSILON, 1), (2 * TINY, TINY), (-TINY, -2 * TINY)),
     count=1,
     examples=_example([[0.4, -1, 0.4], [-1, 2, 2]], [0, 1]),
 )
-REST_LABELS = _with_any_labels(races, ONE_SAYS_YES)
-REST_WITH_A_PAST = _with_a_past(races, ONE_SAYS_YES)
+REST_LABELS = _with_any_labels(one_vs_rest, ONE_SAYS_YES)
+REST_REFITTED = _after_another_fit(one_vs_rest, ONE_SAYS_YES)
 
-UNBEATEN: Results = {}
-NARROWLY: Results = {(0, 1): 0.25, (0, 2): 0.25, (1, 2): 9}
-DESPITE_A_ROUT: Results = {(1, 2): HUGE}
-DESPITE_A_LOSS: Results = {(4, 0): 9, (3, 1): 1, (4, 3): 1}
-# Three players beat each other in a circle, and so tie on votes.
-LEAST_BEATEN: Results = {(0, 1): 3, (1, 2): 4, (2, 0): 1}
-BIGGEST_WIN: Results = {(0, 1): 5, (1, 2): 1, (2, 0): 2}
-BY_A_HAIR: Results = {(0, 1): 2, (1, 2): 3 - HAIR, (2, 0): 1}
-TWO_LEVEL: Results = {(0, 1): 2, (1, 2): 3, (2, 0): 1}
-THREE_LEVEL: Results = {(2, 0): 1}
-# Two of four tie on votes, and their games against the others decide.
-BOTH_IN_DEBT: Results = {(1, 0): 5, (3, 1): 20}
-WON_THEIR_GAME: Results = {(3, 0): 1, (0, 1): 2, (2, 3): 30}
-BESIDE_A_ROUT: Results = {**WON_THEIR_GAME, (2, 3): HUGE}
+# Rank 0 has the most votes, though another may have more confidence.
+UNBEATEN: Margins = {}
+NARROW_WINS: Margins = {(0, 1): 0.25, (0, 2): 0.25, (1, 2): 9}
+HUGE_MARGIN_ELSEWHERE: Margins = {(1, 2): HUGE}
+ONE_BIG_LOSS: Margins = {(4, 0): 9, (3, 1): 1, (4, 3): 1}
+# Three classes beat each other in a circle, and so tie on votes.
+SMALLEST_LOSS: Margins = {(0, 1): 3, (1, 2): 4, (2, 0): 1}
+BIGGEST_WIN: Margins = {(0, 1): 5, (1, 2): 1, (2, 0): 2}
+NEAR_TIE: Margins = {(0, 1): 2, (1, 2): 3 - EPSILON, (2, 0): 1}
+TWO_TIED: Margins = {(0, 1): 2, (1, 2): 3, (2, 0): 1}
+THREE_TIED: Margins = {(2, 0): 1}
+# Two of four tie on votes, and their scores against the other two decide.
+BOTH_NEGATIVE: Margins = {(1, 0): 5, (3, 1): 20}
+HEAD_TO_HEAD_WIN: Margins = {(3, 0): 1, (0, 1): 2, (2, 3): 30}
+HEAD_TO_HEAD_BESIDE_HUGE: Margins = {**HEAD_TO_HEAD_WIN, (2, 3): HUGE}
 
 PAIRS_CLEAR = Cases(
-    tournaments(PLACES[:2], UNBEATEN),
-    tournaments(PLACES[:3], NARROWLY, DESPITE_A_ROUT, kind=int),
-    tournaments(PLACES[:5], UNBEATEN, DESPITE_A_LOSS),
-    _all_square(tournaments, UNBEATEN),
+    one_vs_one(INDICES[:2], UNBEATEN),
+    one_vs_one(INDICES[:3], NARROW_WINS, HUGE_MARGIN_ELSEWHERE, kind=int),
+    one_vs_one(INDICES[:5], UNBEATEN, ONE_BIG_LOSS),
+    _all_square(one_vs_one, UNBEATEN),
     count=1,
     examples=_example([[-1, -1, 9], [1, 2, -3]], [0, 1], pairs=True),
 )
@@ -284,19 +279,21 @@ PAIRS_AT_ZERO = Cases(
     zero_scores(2, 0, 1), zero_scores(3, 0, 1), zero_scores(3, -0.0, TINY), count=1
 )
 PAIRS_TIED_ON_VOTES = Cases(
-    tournaments(PLACES[:3], LEAST_BEATEN, one_row=True),
-    tournaments(PLACES[:3], LEAST_BEATEN, BIGGEST_WIN, BY_A_HAIR, NARROWLY, unit=0.125, kind=int),
-    tournaments(PLACES[:4], BOTH_IN_DEBT, WON_THEIR_GAME, BESIDE_A_ROUT),
-    tournaments(PLACES[:4], BOTH_IN_DEBT, unit=HUGE),
-    tournaments(PLACES[:3], BIGGEST_WIN, unit=TINY),
-    tournaments(PLACES[:11], BIGGEST_WIN, one_row=True, n=1),
+    one_vs_one(INDICES[:3], SMALLEST_LOSS, one_row=True),
+    one_vs_one(
+        INDICES[:3], SMALLEST_LOSS, BIGGEST_WIN, NEAR_TIE, NARROW_WINS, unit=0.125, kind=int
+    ),
+    one_vs_one(INDICES[:4], BOTH_NEGATIVE, HEAD_TO_HEAD_WIN, HEAD_TO_HEAD_BESIDE_HUGE),
+    one_vs_one(INDICES[:4], BOTH_NEGATIVE, unit=HUGE),
+    one_vs_one(INDICES[:3], BIGGEST_WIN, unit=TINY),
+    one_vs_one(INDICES[:11], BIGGEST_WIN, one_row=True, n=1),
     count=1,
     examples=_example([[1, -2, 4], [4, -2, 1]], [2, 1], pairs=True),
 )
 PAIRS_TIED_TWICE = Cases(
-    tournaments(NUMBERS[:3], TWO_LEVEL, level=2),
-    tournaments(NUMBERS[:4], THREE_LEVEL, level=3),
+    one_vs_one(NUMBERS[:3], TWO_TIED, tied=2),
+    one_vs_one(NUMBERS[:4], THREE_TIED, tied=3),
     count=1,
 )
-PAIRS_LABELS = _with_any_labels(tournaments, UNBEATEN)
-PAIRS_WITH_A_PAST = _with_a_past(tournaments, UNBEATEN)
+PAIRS_LABELS = _with_any_labels(one_vs_one, UNBEATEN)
+PAIRS_REFITTED = _after_another_fit(one_vs_one, UNBEATEN)

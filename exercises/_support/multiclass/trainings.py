@@ -9,7 +9,7 @@ from grader.course.checks import Case, Mismatch, Seen
 
 
 def keys_for(k: int, size: int) -> list[Any]:
-    """The positions of k classes, or the pairs of them."""
+    """The keys of classifiers_ for k classes: positions if `size` is 1, and pairs if it is 2."""
     return [list(each) if size > 1 else each[0] for each in combinations(range(k), size)]
 
 
@@ -33,7 +33,7 @@ def assert_one_classifier_per_key(seen: Seen, keys: list[Any]) -> None:
 def trainings(case: Case, seen: Seen, size: int) -> list[Case]:
     """For each class, or each pair: its `classes`, and the `rows` and `signs` that it was given.
 
-    Wrong keys and unsorted classes have laws of their own, so here they are seen through.
+    Wrong keys and unsorted classes have laws of their own, so they are tolerated here.
     """
     labels, own = case.known.classes.tolist(), np.ravel(seen.classes).tolist()
     labels = own if len(own) == len(labels) and set(own) == set(labels) else labels

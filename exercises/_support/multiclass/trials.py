@@ -37,7 +37,7 @@ class Table:
         return TableClassifier(self)
 
     def scores_for(self, X: Any, y: Any) -> list[float]:
-        """The scores of whichever classifier is trained like this, and none if there is no such."""
+        """The scores of the classifier that this training data is meant for, or [] if none fits."""
         try:
             signs = {
                 self.labels.get(row[0]): sign > 0 for row, sign in zip(X, y, strict=True)
@@ -127,7 +127,7 @@ def new_and_used(answer: Any, case: Case) -> Seen:
     """What a model holds and predicts: new, asked again, beside another, and fitted again."""
 
     def state(model: Any) -> Seen:
-        X_new[:] = case.X_new  # always one array, which a model may think it knows
+        X_new[:] = case.X_new  # the same array each time, to catch a cache by its identity
         return Seen(
             classes_=_plain(getattr(model, "classes_", None)),
             classifiers_=_classifiers(model),

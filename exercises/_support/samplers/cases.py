@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from grader.course.checks import Case, Cases, seeds
 
-from .epochs import EQUAL, FREELY, NEIGHBOURS, PER_BATCH, PER_EPOCH, sort_batches
+from .epochs import FREELY, PER_BATCH, PER_EPOCH
+from .fairness import EQUAL, NEIGHBOURS, sort_batches
 
 
 def _sizes(way: str, m: int, batch_size: int) -> np.ndarray:
@@ -65,7 +66,7 @@ def _possible_epochs(way: str, m: int, batch_size: int) -> dict[str, np.ndarray]
     return {"possible": possible, "probabilities": ways / len(table)}
 
 
-def _covered(m: int, batch_size: int) -> np.ndarray:
+def _distinct_points(m: int, batch_size: int) -> np.ndarray:
     """Entry k is the chance that so many free draws give k distinct points."""
     shares, covered = np.arange(m + 1) / m, np.eye(1, m + 1)[0]
     for _ in range(batch_size):
@@ -74,12 +75,12 @@ def _covered(m: int, batch_size: int) -> np.ndarray:
 
 
 def _clumping(way: str, m: int, batch_size: int) -> dict[str, Case]:
-    """The chances that a batch has at most so many clumps, for limits that are worth counting."""
+    """The chance of at most k clumps in a batch, for each k that is neither rare nor certain."""
     if way == PER_EPOCH or batch_size == 1:
         return {}
     if way == FREELY:
-        clumps, chances = EQUAL, _covered(m, batch_size)
-    else:  # cut the batch and the rest into k stretches each, and lay them round a circle
+        clumps, chances = EQUAL, _distinct_points(m, batch_size)
+    else:  # on a circle of m points, k stretches inside the batch alternate with k outside it
         ways = [m * comb(batch_size - 1, k) * comb(m - batch_size - 1, k) for k in range(m)]
         shares = (count / (k * comb(m, batch_size)) for k, count in enumerate(ways, 1))
         clumps, chances = NEIGHBOURS, np.array([0, *shares])
@@ -90,6 +91,8 @@ def _clumping(way: str, m: int, batch_size: int) -> dict[str, Case]:
 
 
 def _few_points(way: str, m: int, batch_size: int, epochs: int) -> st.SearchStrategy[Case]:
+    """A long run on so few points that every possible epoch can be counted."""
+
     def run(seed: int) -> Case:
         known = {**_possible_epochs(way, m, batch_size), **_clumping(way, m, batch_size)}
         return _run(way, m, batch_size, epochs, seed, **known)
@@ -98,10 +101,10 @@ def _few_points(way: str, m: int, batch_size: int, epochs: int) -> st.SearchStra
 
 
 def _many_points(way: str, m: int, batch_size: int, epochs: int) -> st.SearchStrategy[Case]:
-    """The chances that a batch holds two given points, and that two batches hold none in common."""
+    """A run with the chances that a batch holds two given points, and two batches share none."""
     if way == FREELY:
         together = 1 - 2 * (1 - 1 / m) ** batch_size + (1 - 2 / m) ** batch_size
-        apart = float(_covered(m, batch_size) @ (1 - np.arange(m + 1) / m) ** batch_size)
+        apart = float(_distinct_points(m, batch_size) @ (1 - np.arange(m + 1) / m) ** batch_size)
     else:
         together = batch_size * (batch_size - 1) / (m * (m - 1))
         apart = 1 if way == PER_EPOCH else comb(m - batch_size, batch_size) / comb(m, batch_size)
@@ -154,7 +157,7 @@ SHUFFLED = _even(
     _many_points(PER_EPOCH, 600, 150, epochs=1),
     _runs(PER_EPOCH, 1000, 1, epochs=1, rises=True),
 )
-REPLACED = _even(
+WITH_REPLACEMENT = _even(
     FREELY,
     _few_points(FREELY, 3, 1, epochs=300),
     _many_points(FREELY, 40, 10, epochs=80),
@@ -172,19 +175,19 @@ DISTINCT = _even(
 )
 FIXED_UNEVEN = _uneven(PER_EPOCH)
 SHUFFLED_UNEVEN = _uneven(PER_EPOCH, _few_points(PER_EPOCH, 5, 2, epochs=400))
-REPLACED_UNEVEN = _uneven(FREELY, _few_points(FREELY, 3, 2, epochs=650))
+WITH_REPLACEMENT_UNEVEN = _uneven(FREELY, _few_points(FREELY, 3, 2, epochs=650))
 DISTINCT_UNEVEN = _uneven(PER_BATCH, _few_points(PER_BATCH, 4, 3, epochs=250))
-CUT_OVERSIZED = _oversized(PER_EPOCH)
-REPLACED_OVERSIZED = _oversized(FREELY, _few_points(FREELY, 2, 3, epochs=200))
+OVERSIZED = _oversized(PER_EPOCH)
+WITH_REPLACEMENT_OVERSIZED = _oversized(FREELY, _few_points(FREELY, 2, 3, epochs=200))
 ONE_POINT = _sized(PER_EPOCH, [(1, 1), (1, 3)])
-ONE_POINT_REPLACED = _sized(FREELY, [(1, 1), (1, 3)])
+ONE_POINT_WITH_REPLACEMENT = _sized(FREELY, [(1, 1), (1, 3)])
 TWO_CALLS = Cases(examples=[Case(m=6, batch_size=2, seed=0)])
 
 
-def _listed(times: Any, each: Any = list, whole: Any = list) -> Case:
-    """Batch b lists point i `times[b, i]` times."""
+def _listed(times: Any, each: Any = list, container: Any = list) -> Case:
+    """Batch b lists point i `times[b, i]` times. `each` makes a batch of a list of points."""
     m = np.shape(times)[1]
-    rows = whole([each(np.repeat(np.arange(m), row)[::-1].tolist()) for row in times])
+    rows = container([each(np.repeat(np.arange(m), row)[::-1].tolist()) for row in times])
     return Case(batches=rows, m=m, known=Case(counts=np.sum(times, axis=0)))
 
 

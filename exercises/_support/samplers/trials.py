@@ -19,24 +19,27 @@ def many_epochs(answer: Any, case: Case) -> Seen:
     """Calls the sampler `case.epochs` times with one generator.
 
     The epochs come back end to end: all `points`, the `sizes` of the batches, and the `lengths` of
-    the epochs. If a result has another form, `odd` says what it is, and its numbers still count.
+    the epochs. If a result has another form, `wrong_form` says which. Its numbers still count.
     """
     m, batch_size, rng = case.m, case.batch_size, np.random.default_rng(case.seed)
     state = rng.bit_generator.state
     points: list[Any] = []
     sizes: list[int] = []
-    lengths, odd = [], None
+    lengths, wrong_form = [], None
     most_batches = m + batch_size + 2  # a generator may never end
     for _ in range(case.epochs):
         epoch, before = answer(m, batch_size, rng), len(sizes)
         if type(epoch) is not list and not np.iterable(epoch):
-            odd = f"The epoch is {_in_words(epoch)}"
+            wrong_form = f"The epoch is {_in_words(epoch)}"
             break
         for batch in islice(epoch, most_batches):
             if type(batch) is np.ndarray and batch.ndim == 1:
                 batch = batch.tolist()
             elif type(batch) is not list and np.ndim(snapshot(batch)) != 1:
-                odd, batch = odd or f"A batch is {_in_words(batch)}", _numbers_in(batch)
+                wrong_form, batch = (
+                    wrong_form or f"A batch is {_in_words(batch)}",
+                    _numbers_in(batch),
+                )
             points.extend(batch)
             sizes.append(len(batch))
             if len(points) > MOST_POINTS:
@@ -45,7 +48,7 @@ def many_epochs(answer: Any, case: Case) -> Seen:
         if len(points) > MOST_POINTS:
             break
     return Seen(
-        odd=odd,
+        wrong_form=wrong_form,
         points=snapshot(points[:MOST_POINTS]),
         sizes=np.array(sizes, dtype=int),
         lengths=np.array(lengths),

@@ -35,7 +35,7 @@ def _path_of(case: Case, batches: Sequence[Sequence[int]], rates: np.ndarray) ->
     return np.array(list(products))[:, :-1] @ [*case.theta0, 1]
 
 
-def _solved(case: Case, batches: list[list[int]], rates: np.ndarray, **known: object) -> Case:
+def _with_path(case: Case, batches: list[list[int]], rates: np.ndarray, **known: object) -> Case:
     path = _path_of(case, batches, rates)
     # Rounding error is in proportion to the largest numbers so far.
     scale = np.maximum.accumulate(abs(path).max(axis=1, keepdims=True)) + abs(case.X).max()
@@ -62,19 +62,19 @@ def descents(
     rates: Sequence[float] = (0.1, 0.05, 0.03),
     kinds: Kinds = (float, float),
     unit: float = 1,
-    at_rest: bool = False,
+    at_minimum: bool = False,
 ) -> Case:
     rate = draw(st.sampled_from(rates))
     problem = _problem(draw, *shape, kinds, unit)
     case = Case(learning_rate=rate, n_iterations=n_iterations, **problem)
-    if at_rest:
+    if at_minimum:
         case.X[:] = case.c * case.theta0.sum()
     return _descent(case)
 
 
 def _descent(case: Case) -> Case:
     batches = [list(range(len(case.y)))] * case.n_iterations
-    return _solved(case, batches, np.full(case.n_iterations, case.learning_rate))
+    return _with_path(case, batches, np.full(case.n_iterations, case.learning_rate))
 
 
 # The gradient is theta, so each update halves it, as in the stub's example.
@@ -82,7 +82,7 @@ _HALVING = Case(
     learning_rate=0.5, n_iterations=3, c=1, theta0=np.array([8.0]), X=np.zeros((2, 1)), y=np.ones(2)
 )
 DESCENTS = Cases(
-    # The first two that are tried have one n, so that rows kept from call to call show in the path.
+    # The example and this case have the same n, so rows kept from call to call show in the path.
     descents((3, 1), 4),
     descents((3, 2), 4),
     descents((2, 3), 5),
@@ -101,7 +101,7 @@ EXTREME_DESCENTS = Cases(
     descents((3, 2), 4, rates=(0,)),
     descents((4, 2), 4, unit=1e-10),
     descents((4, 2), 4, unit=1e7),
-    descents((4, 2), 4, at_rest=True),
+    descents((4, 2), 4, at_minimum=True),
     descents((37, 4), 110, rates=(0.001, 0.002)),
     count=1,
 )
@@ -128,12 +128,13 @@ def scripts(
     kinds: Kinds = (float, float),
     unit: float = 1,
     repeats: bool = False,
-    at_rest: bool = False,
+    at_minimum: bool = False,
     first_epoch: Sequence[int] = (),
 ) -> Case:
-    """Each epoch counts down from another row, so that no two in a row are alike or in order.
+    """A run of sgd, with the batches that the sampler will hand out in each epoch.
 
-    If the rows of the `first_epoch` are given, each later one lowers them by one more.
+    An epoch lists the rows in descending order, or as `first_epoch` gives them. Each later epoch
+    subtracts 1 from every row number, modulo m, so that it differs from the one before.
     """
     m = shape[0]
     places: np.ndarray = -1 - np.array(first_epoch) if first_epoch else np.arange(m)
@@ -154,7 +155,7 @@ def scripts(
         lazy=lazy,
         **_problem(draw, *shape, kinds, unit),
     )
-    if at_rest:
+    if at_minimum:
         case.X[:] = case.c * case.theta0.sum()
     return _scripted(case)
 
@@ -168,7 +169,7 @@ def _in_form(epoch: list[list[int]], form: str) -> Any:
 def _scripted(case: Case) -> Case:
     batches = [list(map(int, batch)) for epoch in case.epochs[: case.n_epochs] for batch in epoch]
     epochs = np.arange(case.n_epochs).repeat(len(case.epochs[0]))
-    return _solved(case, batches, case.rate / (1 + case.decay * epochs), epochs=epochs)
+    return _with_path(case, batches, case.rate / (1 + case.decay * epochs), epochs=epochs)
 
 
 def _plain(epochs: list[Any], decay: int, x: list[int]) -> Case:
@@ -182,7 +183,7 @@ def _plain(epochs: list[Any], decay: int, x: list[int]) -> Case:
 
 # The step does not depend on the epoch here, so that a wrong epoch costs nothing.
 ONE_EPOCH = Cases(
-    # As in DESCENTS, the first two that are tried have one n.
+    # As in DESCENTS, the example and this case have the same n.
     scripts((3, 1), 1, 1, decay=0),
     scripts((5, 2), 2, 1, "lists", decay=0),
     scripts((6, 2), 3, 1, decay=0),
@@ -191,7 +192,7 @@ ONE_EPOCH = Cases(
     count=1,
     examples=[_plain([[[2, 0], [1]]], 0, [2, 4, 2])],
 )
-# Full batches in lists of arrays, so that an answer which needs those is still marked on the rest.
+# Only lists of full arrays. An answer that can take no other batches loses just ANY_BATCHES.
 EPOCHS = Cases(
     scripts((4, 2), 2, 3),
     scripts((6, 2), 2, 4),
@@ -213,7 +214,7 @@ ANY_BATCHES = Cases(
     scripts((3, 2), 5, 2, "lists", repeats=True),
     scripts((3, 2), 5, 2, "lists"),
     scripts((1, 1), 1, 12, "lists"),
-    # A batch's ends are those of a run of consecutive rows, and its middle is not.
+    # Batches such as [1, 4, 3] catch an answer that slices from the first row to the last.
     scripts((5, 2), 3, 1, "lists", first_epoch=(1, 4, 3, 0, 2, 2)),
     scripts((5, 2), 4, 1, first_epoch=(1, 1, 3, 4, 0, 4, 2, 3)),
     # X, the path and the table of batches are square, so no shape tells which axis is which.
@@ -224,7 +225,7 @@ EXTREME_EPOCHS = Cases(
     scripts((4, 2), 2, 3, rates=(2, 3)),  # diverges
     scripts((6, 2), 3, 3, unit=1e-10),
     scripts((6, 2), 3, 3, unit=1e7),
-    scripts((6, 2), 3, 3, at_rest=True),
+    scripts((6, 2), 3, 3, at_minimum=True),
     count=1,
 )
 INTEGER_EPOCHS = Cases(
@@ -241,15 +242,15 @@ def linear_problem(seed: int) -> Case:
     """
     rng, rate, truth = np.random.default_rng(seed), 0.5, np.array([3.0, 4.0])
     X, theta0 = rng.normal(size=(1000, 2)), np.ones(2)
-    # Backwards through the updates: `pull` is the effect of the current theta on that mean.
-    pull, by_noise, blocks = np.zeros((2, 2)), np.zeros((200, 2, 5)), X.reshape(200, 5, 2)
+    # Backwards through the updates: `by_theta` is that mean's derivative by the current theta.
+    by_theta, by_noise, blocks = np.zeros((2, 2)), np.zeros((200, 2, 5)), X.reshape(200, 5, 2)
     for update in reversed(range(400)):
-        pull += np.eye(2) / 200 * (update >= 200)
-        effect = rate / 5 * pull @ blocks[update % 200].T
+        by_theta += np.eye(2) / 200 * (update >= 200)
+        effect = rate / 5 * by_theta @ blocks[update % 200].T
         by_noise[update % 200] += effect
-        pull -= effect @ blocks[update % 200]
+        by_theta -= effect @ blocks[update % 200]
     deviation = np.sqrt((by_noise**2).sum(axis=(0, 2)))
-    known = Case(truth=truth, drift=pull @ (theta0 - truth), deviation=deviation)
+    known = Case(truth=truth, drift=by_theta @ (theta0 - truth), deviation=deviation)
     return Case(theta0=theta0, rate=rate, seed=seed, known=known)
 
 

@@ -23,26 +23,30 @@ from grader.course.checks import (
 )
 from grader.course.symptoms import Kind
 
-from .reading import is_right, rows_of
+from .reading import path_is_right, rows_of
 
 GD, SGD = "gradient_descent", "sgd"
 
 
-def _on(*words: str) -> Kind:
+def _in_checks(*words: str) -> Kind:
     """For checks with one of these words in their names. A predicate's None is "cannot tell"."""
 
     def judge(predicate: Predicate, failures: Attempts, passes: Attempts) -> Attempt | None:
         if not every(failures, lambda each: each.seen and any(w in each.check for w in words)):
             return None
-        telling = [(each, fit) for each in failures if (fit := predicate(each)) is not None]
-        return telling[0][0] if telling and all(fit for _, fit in telling) else None
+        decided = [(each, fit) for each in failures if (fit := predicate(each)) is not None]
+        return decided[0][0] if decided and all(fit for _, fit in decided) else None
 
     return kind(local=True)(judge)
 
 
-direction, size = _on("downhill", "is_subtracted"), _on("by_the_rate", "in_full")
-record, table, samplings = _on("records"), _on("a_table"), _on("sampler_is_called")
-steps, epochs = _on("step_is_called"), _on("gets_the_epoch")
+_wrong_direction = _in_checks("downhill", "is_subtracted")
+_wrong_size = _in_checks("by_the_rate", "in_full")
+_wrong_rows = _in_checks("records")
+_wrong_shape = _in_checks("a_table")
+_wrong_sampler_calls = _in_checks("sampler_is_called")
+_wrong_step_calls = _in_checks("step_is_called")
+_wrong_epoch = _in_checks("gets_the_epoch")
 
 
 @pattern(
@@ -50,7 +54,7 @@ steps, epochs = _on("step_is_called"), _on("gets_the_epoch")
     "or a global, and so lasts from call to call: make a new one each time."
 )
 def rows_of_an_earlier_call(failures: Attempts, passes: Attempts) -> Attempt | None:
-    # One sighting is proof. Other calls may well crash, since their rows have another length.
+    # One such path is enough. Other calls may crash instead, where their n differs.
     paths = [each for each in (*passes, *failures) if each.seen and "path_of" in each.check]
     for first, later in ((a, b) for a in paths for b in paths if b.failed):
         old, new = first.seen.path, later.seen.path
@@ -74,7 +78,7 @@ def theta0_updated_in_place(failure: Attempt) -> bool:
     return failure.what == "argument" and list(failure.seen.changed) == ["theta0"]
 
 
-@_on("gradient_alone")(
+@_in_checks("gradient_alone")(
     "The array that `gradient` returned is changed in place, as by `g *= rate`. Its owner may "
     "still need it, and it may be theta itself. Compute a new array."
 )
@@ -82,7 +86,7 @@ def changes_the_gradient(failure: Attempt) -> bool:
     return True
 
 
-@_on("from_integers")(
+@_in_checks("from_integers")(
     "With an integer theta0 the thetas are cut to whole numbers. Look for a store into theta0, or "
     "into an array of its type: that drops the fraction. Convert to float first."
 )
@@ -91,12 +95,12 @@ def integers_only(failure: Attempt) -> bool:
     return is_whole and failure.what != "argument" and failure.actual.size == failure.expected.size
 
 
-@direction("Theta moves uphill. Check the signs: each update subtracts the step.")
+@_wrong_direction("Theta moves uphill. Check the signs: each update subtracts the step.")
 def climbs(failure: Attempt) -> bool:
     return failure.what == "direction"
 
 
-@direction(
+@_wrong_direction(
     "Theta never moves. Check that the result of the update is assigned to the theta that is kept."
 )
 def never_moves(failure: Attempt) -> bool:
@@ -108,29 +112,33 @@ def _counts(failure: Attempt) -> tuple[int, int]:
     return len(failure.case.y), len(failure.case.known.batches[0])
 
 
-@size("The steps are too small by the number of rows. `gradient` has averaged already.")
+@_wrong_size("The steps are too small by the number of rows. `gradient` has averaged already.")
 def averaged_again(failure: Attempt) -> bool:
     return any(is_times(failure, 1 / count) for count in _counts(failure))
 
 
-@size("The steps are too large by the number of rows. They follow the mean, not the sum.")
+@_wrong_size("The steps are too large by the number of rows. They follow the mean, not the sum.")
 def summed(failure: Attempt) -> bool:
     return any(is_times(failure, count) for count in _counts(failure))
 
 
-@size("The update does not use `step`. Call it with g and the epoch, and subtract its result.", SGD)
+@_wrong_size(
+    "The update does not use `step`. Call it with g and the epoch, and subtract its result.", SGD
+)
 def step_ignored(failure: Attempt) -> bool:
     if failure.seen.steps:
         return is_times(failure, 1 / failure.case.rate)
     return len(failure.seen.thetas) > 1
 
 
-@size("What `step` returns is multiplied by g, like a rate. It is the vector to subtract.", SGD)
+@_wrong_size(
+    "What `step` returns is multiplied by g, like a rate. It is the vector to subtract.", SGD
+)
 def step_taken_as_rate(failure: Attempt) -> bool:
     return is_times(failure, abs(failure.seen.steps[0].g))
 
 
-@size(
+@_wrong_size(
     "The update goes along the right line, but not by the right amount. Scale the gradient by "
     "learning_rate or by `step`, once, and by nothing else."
 )
@@ -138,24 +146,28 @@ def rescaled(failure: Attempt) -> bool:
     return is_times(failure, failure.actual[0] / failure.expected[0])
 
 
-@record("The gradient is always taken at theta0. Take it for each update at the current theta.")
+@_wrong_rows(
+    "The gradient is always taken at theta0. Take it for each update at the current theta."
+)
 def gradient_at_the_start(failure: Attempt) -> bool:
     rows = rows_of(failure.case, failure.seen)
     return len(np.unique(rows, axis=0)) > 2 and about(failure.seen.thetas, [failure.case.theta0])
 
 
-@record("Each epoch starts from theta0 again. It should go on from the last theta.", SGD)
+@_wrong_rows("Each epoch starts from theta0 again. It should go on from the last theta.", SGD)
 def epochs_restart(failure: Attempt) -> bool:
     starts = failure.seen.thetas[:: len(failure.case.epochs[0])]
     return len(starts) > 1 and (starts == failure.case.theta0).all()
 
 
-@table("The result's items differ in shape. Return the path alone, with a whole theta in each row.")
+@_wrong_shape(
+    "The result's items differ in shape. Return the path alone, with a whole theta in each row."
+)
 def not_a_table(failure: Attempt) -> bool:
     return "differ in shape" in str(failure.seen.path)
 
 
-@table(
+@_wrong_shape(
     "The path is flattened into one long vector. np.append, np.concatenate, extend and += all join "
     "the numbers: keep each theta as a row."
 )
@@ -166,32 +178,32 @@ def flattened(failure: Attempt) -> bool | None:
     return failure.actual.ndim == 1 and len(rows) > 1 and failure.seen.thetas[1] in rows
 
 
-@table("The path is transposed. Each theta is a row, so the shape is (updates + 1, n).")
+@_wrong_shape("The path is transposed. Each theta is a row, so the shape is (updates + 1, n).")
 def transposed(failure: Attempt) -> bool:
     return failure.actual.ndim == 2 and len(failure.actual) == len(failure.case.theta0)
 
 
-@table("The path has an axis too many. Look for a reshape, or a pair of brackets too many.")
+@_wrong_shape("The path has an axis too many. Look for a reshape, or a pair of brackets too many.")
 def extra_axis(failure: Attempt) -> bool:
     return failure.actual.ndim > 2
 
 
-@_on("number_of_updates")("There is one update too few. Check the range of the loop.", GD)
+@_in_checks("number_of_updates")("There is one update too few. Check the range of the loop.", GD)
 def one_update_too_few(failure: Attempt) -> bool:
     return failure.seen.n_gradients == failure.case.n_iterations - 1
 
 
-@_on("number_of_updates")("There is one update too many. Check the range of the loop.", GD)
+@_in_checks("number_of_updates")("There is one update too many. Check the range of the loop.", GD)
 def one_update_too_many(failure: Attempt) -> bool:
     return failure.seen.n_gradients == failure.case.n_iterations + 1
 
 
-@_on("starts_from")("Theta starts from zeros. It should start from theta0.")
+@_in_checks("starts_from")("Theta starts from zeros. It should start from theta0.")
 def starts_from_zero(failure: Attempt) -> bool:
     return not failure.seen.thetas[0].any()
 
 
-@_on("starts_from")("Theta starts from values of your own. It should start from theta0.")
+@_in_checks("starts_from")("Theta starts from values of your own. It should start from theta0.")
 def starts_elsewhere(failure: Attempt) -> bool:
     return failure.what == "first theta"
 
@@ -207,7 +219,7 @@ def stops_early(failures: Attempts, passes: Attempts) -> Attempt | None:
 
     if not every(failures, lambda each: "every_" in each.check):
         return None
-    # A slip in the count or the record loses as many rows on each case.
+    # A loop that is off by one loses equally many rows in every case. An early stop does not.
     least = min(missing(each) for each in (*failures, *passes) if "every_" in each.check)
     worse = (each for each in failures if missing(each) > max(least, 0))
     return next(worse, None) if least < 3 else None
@@ -218,18 +230,20 @@ def zero_updates(failure: Attempt) -> Any:
     return len(failure.case.known.path) == 1 and (failure.raised or "path" in failure.what)
 
 
-@samplings("The sampler is never called. The batches must come from it.", SGD)
+@_wrong_sampler_calls("The sampler is never called. The batches must come from it.", SGD)
 def sampler_ignored(failure: Attempt) -> bool:
     return not failure.seen.samplings and failure.seen.n_gradients > 0
 
 
-@samplings("The sampler is called once, and its batches serve all epochs. Call it in each.", SGD)
+@_wrong_sampler_calls(
+    "The sampler is called once, and its batches serve all epochs. Call it in each.", SGD
+)
 def sampled_once(failure: Attempt) -> bool:
     seen = failure.seen
     return len(seen.samplings) == 1 and seen.n_gradients > len(failure.case.epochs[0])
 
 
-@samplings(
+@_wrong_sampler_calls(
     "There is one epoch too many or too few. Check the loop: they count from 0 to n_epochs - 1.",
     SGD,
 )
@@ -239,7 +253,7 @@ def epochs_off_by_one(failure: Attempt) -> bool:
     return in_step and abs(count - case.n_epochs) == 1
 
 
-@samplings(
+@_wrong_sampler_calls(
     "The sampler is called more than once per epoch. Every call draws new batches, so call it once "
     "and keep the result, also if you want to count them.",
     SGD,
@@ -258,7 +272,7 @@ def wrong_sizes(failure: Attempt) -> bool:
     return failure.what == "sizes"
 
 
-@steps(
+@_wrong_step_calls(
     "There is one update per epoch. Check that the update is inside the loop over the batches.", SGD
 )
 def one_update_per_epoch(failure: Attempt) -> bool:
@@ -266,7 +280,7 @@ def one_update_per_epoch(failure: Attempt) -> bool:
     return 1 < len(seen.steps) in (failure.case.n_epochs, len(seen.samplings))
 
 
-@steps(
+@_wrong_step_calls(
     "`step` is called more than once per batch. It may keep state, so take one gradient on the "
     "whole batch, call `step` once, and keep its result.",
     SGD,
@@ -278,28 +292,28 @@ def stepped_too_often(failure: Attempt) -> bool:
 @symptom("The path is right, but `step` is not called for each batch. It may keep state.", SGD)
 def step_skipped(failure: Attempt) -> bool:
     is_rare = len(failure.seen.steps) < len(failure.case.known.batches)
-    return is_rare and failure.what == "calls of step" and is_right(failure.case, failure.seen)
+    return is_rare and failure.what == "calls of step" and path_is_right(failure.case, failure.seen)
 
 
-@epochs("`step` gets epochs that count from 1. The first epoch is 0.", SGD)
+@_wrong_epoch("`step` gets epochs that count from 1. The first epoch is 0.", SGD)
 def epochs_from_1(failure: Attempt) -> bool:
     given = [call.n_samplings for call in failure.seen.steps]
     return about(failure.actual, failure.expected + 1) or about(failure.actual, given)
 
 
-@epochs("`step` gets a count of updates or batches. It needs the number of the epoch.", SGD)
+@_wrong_epoch("`step` gets a count of updates or batches. It needs the number of the epoch.", SGD)
 def update_as_epoch(failure: Attempt) -> bool:
     updates = np.arange(len(failure.actual))
     counts = (updates, updates % len(failure.case.epochs[0]))
     return any(about(failure.actual, count + first) for count in counts for first in (0, 1))
 
 
-@epochs("`step` always gets the same epoch. It needs the number of the current one.", SGD)
+@_wrong_epoch("`step` always gets the same epoch. It needs the number of the current one.", SGD)
 def epoch_constant(failure: Attempt) -> bool:
     return len(set(failure.actual)) == 1
 
 
-@_on("step_gets_the_gradient")(
+@_in_checks("step_gets_the_gradient")(
     "`step` gets something other than the batch's gradient, such as a multiple of it, a running "
     "sum or theta. Hand it g as it comes: `gradient` has averaged already.",
     SGD,
@@ -308,7 +322,7 @@ def step_gets_another_vector(failure: Attempt) -> bool:
     return failure.seen.n_gradients > 0
 
 
-@_on("gets_the_batch", "downhill")(
+@_in_checks("gets_the_batch", "downhill")(
     "The `gradient` that is handed in is never called. Use it, and no formula of your own: it may "
     "belong to any loss."
 )

@@ -74,6 +74,7 @@ def follow_script_twice(answer: Any, case: Case) -> Seen:
     slope
 """)
 def descend_a_slope(answer: Any, case: Case) -> Seen:
+    """The gradient is always the one array `case.slope`, so that a change to it shows."""
     arrays = np.ones(2), np.ones((4, 2)), np.ones(4)
     answer(lambda theta, X, y: case.slope, *arrays, learning_rate=0.5, n_iterations=3)
     return Seen(slope=snapshot(case.slope))
@@ -105,9 +106,9 @@ def follow_a_slope(answer: Any, case: Case) -> Seen:
     rng = np.random.default_rng(seed)
     X = rng.normal(size=(1000, 2))
     y = X @ [3, 4] + rng.normal(size=1000)
-    from exercises._support.sgd.trials import pull  # the gradient
+    from exercises._support.sgd.trials import loss_gradient
     table = np.arange(1000).reshape(200, 5)
-    ANSWER(pull, theta0, X, y, step=lambda g, epoch: rate * g,
+    ANSWER(loss_gradient, theta0, X, y, step=lambda g, epoch: rate * g,
         sampler=lambda m, batch_size, rng: table,
         batch_size=5, n_epochs=2, rng=rng)
 """)
@@ -116,7 +117,7 @@ def fit_a_plane(answer: Any, case: Case) -> Seen:
     rng = np.random.default_rng(case.seed)
     X = rng.normal(size=(1000, 2))
     path = answer(
-        pull,
+        loss_gradient,
         case.theta0,
         X,
         X @ [3, 4] + rng.normal(size=1000),
@@ -129,15 +130,15 @@ def fit_a_plane(answer: Any, case: Case) -> Seen:
     return Seen(path=snapshot(path))
 
 
-def pull(theta: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:
+def loss_gradient(theta: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:
     theta, X, y = np.asarray(theta), np.asarray(X), np.asarray(y)
-    _require_fit(theta, X, y)
+    _require_matching_shapes(theta, X, y)
     first, second = X.T
-    misses = theta[0] * first + theta[1] * second - y
-    return np.array([misses @ first, misses @ second]) / len(first)
+    residuals = theta[0] * first + theta[1] * second - y
+    return np.array([residuals @ first, residuals @ second]) / len(first)
 
 
-def _require_fit(theta: np.ndarray, X: np.ndarray, y: np.ndarray) -> None:
+def _require_matching_shapes(theta: np.ndarray, X: np.ndarray, y: np.ndarray) -> None:
     if X.shape != y.shape + theta.shape or y.ndim != 1 or theta.ndim != 1:
         misfit = "rows" if X.ndim == 2 and X.shape[1:] == theta.shape else "arguments"
         raise ValueError(
@@ -162,7 +163,7 @@ class _Spy:
 
     def gradient(self, theta: np.ndarray, X: np.ndarray, y: np.ndarray) -> np.ndarray:
         theta, X, y = np.asarray(theta), np.asarray(X), np.asarray(y)
-        _require_fit(theta, X, y)
+        _require_matching_shapes(theta, X, y)
         self._count += 1
         self.targets += y.tolist()
         if self._thetas[-1:] != [theta.tolist()]:

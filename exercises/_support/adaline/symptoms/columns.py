@@ -15,10 +15,10 @@ from grader.course.checks import (
 
 from .common import in_check
 
-_OWN = ("standardize",)
-_plain = in_check("centred_and_scaled", exercises=_OWN)
-_constant = in_check("only_centred", exercises=_OWN)
-_tiny = in_check("tiny_spreads", exercises=_OWN)
+_STANDARDIZE = ("standardize",)
+_plain = in_check("centred_and_scaled", exercises=_STANDARDIZE)
+_constant = in_check("only_centred", exercises=_STANDARDIZE)
+_tiny = in_check("tiny_spreads", exercises=_STANDARDIZE)
 
 
 def _centred(failure: Attempt) -> np.ndarray:
@@ -28,14 +28,15 @@ def _centred(failure: Attempt) -> np.ndarray:
 @symptom(
     "An array is used as a condition. `if reference`, `or` and `== None` cannot test whether it "
     "was given: use `is None`. A comparison of arrays needs .all() or .any() before an `if`.",
-    *_OWN,
+    *_STANDARDIZE,
 )
 def truth_of_an_array(failure: Attempt) -> bool:
     return raised(failure, "ValueError", "truth value")
 
 
 @symptom(
-    "Without a reference, None is used as a value. Check that the reference defaults to X.", *_OWN
+    "Without a reference, None is used as a value. Check that the reference defaults to X.",
+    *_STANDARDIZE,
 )
 def no_default(failure: Attempt) -> bool:
     is_absent = getattr(failure.case, "reference", None) is None
@@ -45,12 +46,12 @@ def no_default(failure: Attempt) -> bool:
 @pattern(
     "Rows and columns are mixed up. There is one mean and one deviation per column, so both are "
     "taken down the rows. Check each `axis`.",
-    *_OWN,
+    *_STANDARDIZE,
 )
 def rows_do_not_fit(failures: Attempts, passes: Attempts) -> bool:
     plain = of_checks(failures + passes, "centred_and_scaled")
-    oblong = [each for each in plain if 1 < each.case.X.shape[1] != len(each.case.X)]
-    misfits = every(oblong, lambda f: raised(f, "Error", "broadcast", "boolean index"))
+    not_square = [each for each in plain if 1 < each.case.X.shape[1] != len(each.case.X)]
+    misfits = every(not_square, lambda f: raised(f, "Error", "broadcast", "boolean index"))
     return misfits and not any(f.raised for f in plain if f.case.X.shape[1] == len(f.case.X))
 
 
@@ -98,7 +99,7 @@ def epsilon(failures: Attempts, passes: Attempts) -> bool:
     )
 
 
-@in_check("integers", exercises=_OWN)(
+@in_check("integers", exercises=_STANDARDIZE)(
     "Integers give another result than floats do. Look for a store into X, or its copy or "
     "zeros_like: an array of integers cuts off fractions. Convert to float first."
 )

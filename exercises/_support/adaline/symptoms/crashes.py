@@ -117,7 +117,8 @@ def array_for_a_number(failure: Attempt) -> bool:
 def wrong_length(failures: Attempts, passes: Attempts) -> bool:
     fits = of_checks(failures + passes, "_updates")
     is_square = [len(fit.case.y) == fit.case.X.shape[1] for fit in fits]
-    if [not fit.raised for fit in fits] == is_square:  # and right there, unlike a missing .T
+    # reset(m) runs only on a square X, and is right there. A missing .T runs there, but is wrong.
+    if [not fit.raised for fit in fits] == is_square:
         return every(fits, lambda fit: fit.raised or not fit.failed)
     return every(
         fits, lambda f: raised(f, "ValueError", "mismatch in its core dimension 0")

@@ -15,26 +15,21 @@ from grader.course.checks import (
 )
 
 from ..cases import batch_size_of
-from ..expected import (
-    all_orders,
-    epoch_maps,
-    epoch_orders,
-    first_orders,
-    rearrangements,
-)
+from ..expected import all_orders, epoch_maps
+from ..reading import epoch_orders, first_orders, rearrangements
 from .common import SHUFFLERS
 
 
 @kind(*SHUFFLERS, local=True)
 def _shuffling(predicate: Predicate, failures: Attempts, passes: Attempts) -> bool:
-    """The predicate gets the failed shuffled fits, and all attempts or those of one check."""
+    """Applies if only shuffled fits fail. The predicate gets those failures, and all attempts."""
     shuffled = of_checks(failures, "shuffle", "random", "are_fair")
     is_all = len(shuffled) + len(of_checks(failures, "afresh")) == len(failures)
     return bool(shuffled) and is_all and predicate(shuffled, failures + passes)
 
 
 def _kept_order(attempts: Attempts, m: int) -> int | None:
-    """That which, taken in every epoch, leads to the final w_. The costs may be wrong."""
+    """The one order that, taken in every epoch, leads to the final w_, if there is one."""
     fit = _long_fit(attempts, m)
     moves = np.linalg.matrix_power(fit.case.known.maps.moves, fit.seen.n_iter)
     gaps = abs((moves @ np.append(1, fit.case.known.start))[:, 1:] - fit.seen.w).max(axis=1)
@@ -56,7 +51,7 @@ def _orders(attempts: Attempts, m: int = 3, batch_size: int = 1) -> np.ndarray:
 
 
 def _first_epochs_among(attempts: Attempts, rows: Any, labels: Any = None) -> bool:
-    """Whether some first epoch has no valid order, and each is one of these lines of rows."""
+    """Whether the first epochs fit no valid order, but each fits one of these lists of rows."""
     fit = _first_epochs(attempts)
     case, rows = fit.case, np.array(rows)
     updates = np.arange(rows.shape[1]) // batch_size_of(case)

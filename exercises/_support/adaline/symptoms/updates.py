@@ -19,7 +19,7 @@ from .common import SHUFFLERS, TRAINERS, in_check
 _fits = in_check("_updates")
 
 
-def _is_tame(fit: Attempt) -> bool:
+def _is_stable(fit: Attempt) -> bool:
     return not hasattr(fit.case.known, "explodes")
 
 
@@ -85,7 +85,7 @@ def cost_entries(failures: Attempts, passes: Attempts) -> bool:
     *TRAINERS,
 )
 def divergence_prevented(failures: Attempts, passes: Attempts) -> bool:
-    return not any(map(_is_tame, failures))
+    return not any(map(_is_stable, failures))
 
 
 @pattern(

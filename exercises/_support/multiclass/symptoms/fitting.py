@@ -7,8 +7,8 @@ from grader.course.checks import Attempt, Attempts, first_failing, pattern, symp
 
 from .common import PAIRS, REST, n_classes
 
-PASTS = ("asked_again", "beside_another", "refitted")
-# After these, all that builds on fit fails too, and says nothing of predict.
+_USED_MODEL_FAILURES = ("asked_again", "beside_another", "refitted")
+# If one of these checks fails, so do most later ones. Only its own failures need explaining.
 _in_classes = first_failing("classes_are_sorted")
 _in_training = first_failing("has_a_classifier")
 
@@ -22,11 +22,11 @@ def _keys(attempt: Attempt) -> list[Any]:
     "the class or in a global: make a new one on self in each fit."
 )
 def shared_classifiers(failures: Attempts, passes: Attempts) -> bool:
-    def has_strangers(each: Attempt) -> bool:
-        # No fit of its own makes more than a classifier per ordered pair.
+    def has_foreign_keys(each: Attempt) -> bool:
+        # One fit makes at most k * k classifiers, so any more are another model's.
         return each.what == "keys" and len(each.actual) > len(each.seen.classes) ** 2 > 4
 
-    return any(map(has_strangers, failures))
+    return any(map(has_foreign_keys, failures))
 
 
 @_in_classes(
@@ -156,5 +156,5 @@ def predict_keeps_state(failures: Attempts, passes: Attempts) -> bool:
 )
 def used_model_crashes(failures: Attempts, passes: Attempts) -> bool:
     return all(each.check.endswith("has_no_past") for each in failures) and all(
-        each.raised or each.what in PASTS for each in failures
+        each.raised or each.what in _USED_MODEL_FAILURES for each in failures
     )

@@ -10,7 +10,7 @@ COUNTS = "selection_counts"
 
 
 @kind(*SAMPLERS, local=True)
-def shown(predicate: Predicate, failures: Attempts, passes: Attempts) -> Attempt | bool:
-    """The predicate explains every failure. A single point shows too little to be the evidence."""
-    telling = [each for each in failures if each.case.m > 1]
-    return every(telling, predicate) and telling[0]
+def sampler_symptom(predicate: Predicate, failures: Attempts, passes: Attempts) -> Attempt | bool:
+    """The predicate explains every failure, leaving aside m = 1, where most mistakes look alike."""
+    informative = [each for each in failures if each.case.m > 1]
+    return every(informative, predicate) and informative[0]

@@ -7,7 +7,7 @@ import numpy as np
 from grader.course.checks import Attempt, Attempts, Predicate, every, kind
 
 from ..epochs import batches_of, has_sizes, read_points
-from .common import INDEPENDENT, RANDOM, shown
+from .common import INDEPENDENT, RANDOM, sampler_symptom
 
 Epoch = list[list[int]]
 _FAIRNESS = ("all_orders", "draws_are_uniform", "sets_are_uniform")
@@ -26,13 +26,16 @@ def _in_long_runs(predicate: Predicate, failures: Attempts, passes: Attempts) ->
 
 
 @kind(*RANDOM, local=True)
-def _habit(predicate: Predicate, failures: Attempts, passes: Attempts) -> Attempt | bool:
-    """Every epoch shows it, in a long run with several batches of several points too."""
+def _in_every_epoch(predicate: Predicate, failures: Attempts, passes: Attempts) -> Attempt | bool:
+    """The predicate holds for every epoch of those long runs.
+
+    With 10 points or more, the epochs must also have several batches of several points.
+    """
 
     def shows(run: Attempt) -> bool:
         epochs = batches_of(run.seen, 40)
-        is_telling = run.case.m < 10 or all(len(each) > 1 < len(each[0]) for each in epochs)
-        return is_telling and all(
+        is_informative = run.case.m < 10 or all(len(each) > 1 < len(each[0]) for each in epochs)
+        return is_informative and all(
             predicate(each, run.case.m, run.case.batch_size) for each in epochs
         )
 
@@ -47,7 +50,7 @@ def _used(run: Attempt) -> set[int]:
     return set(read_points(run.seen).tolist())
 
 
-@shown(
+@sampler_symptom(
     "Not all the randomness comes from `rng`. Look for np.random.something, the random module, a "
     "generator of your own, or something that is kept from one call to the next."
 )
@@ -55,7 +58,9 @@ def other_randomness(failure: Attempt) -> bool:
     return failure.what == "seeds"
 
 
-@shown("It draws from `rng`. This sampler should ignore `rng`, and shuffle nothing.", "fixed_order")
+@sampler_symptom(
+    "It draws from `rng`. This sampler should ignore `rng`, and shuffle nothing.", "fixed_order"
+)
 def draws(failure: Attempt) -> bool:
     return failure.what == "drew"
 
@@ -100,7 +105,7 @@ def same_every_call(run: Attempt) -> bool:
     return all(epoch == last for last, epoch in pairwise(batches_of(run.seen)))
 
 
-@_habit(
+@_in_every_epoch(
     "Each batch holds the same points as in fixed order: only their order inside it changes. "
     "Shuffle all m points first, and cut afterwards.",
     _SHUFFLED,
@@ -109,7 +114,7 @@ def shuffled_inside_batches(epoch: Epoch, m: int, batch_size: int) -> bool:
     return _points([sorted(batch) for batch in epoch]) == list(range(m))
 
 
-@_habit(
+@_in_every_epoch(
     "The batches of fixed order are shuffled as wholes, so the same points always stay together. "
     "Shuffle all m points first, and cut afterwards.",
     _SHUFFLED,
@@ -118,7 +123,7 @@ def only_batches_shuffled(epoch: Epoch, m: int, batch_size: int) -> bool:
     return _points(sorted(map(sorted, epoch))) == list(range(m))
 
 
-@_habit(
+@_in_every_epoch(
     "All batches of an epoch are the same. Look for one draw that is repeated, or one list or "
     "array that is refilled and appended many times. Each batch must be a new one."
 )
@@ -126,7 +131,7 @@ def one_batch_repeated(epoch: Epoch, m: int, batch_size: int) -> bool:
     return all(batch == epoch[0] for batch in epoch)
 
 
-@_habit(
+@_in_every_epoch(
     "Each batch starts one place after the last one's start, so they overlap. It should start a "
     "whole batch_size later.",
     _SHUFFLED,
@@ -135,12 +140,14 @@ def batches_overlap(epoch: Epoch, m: int, batch_size: int) -> bool:
     return all(last[1:] == batch[: len(last) - 1] for last, batch in pairwise(epoch))
 
 
-@_habit("Each batch is one point, repeated. Every place in a batch needs a draw of its own.")
+@_in_every_epoch(
+    "Each batch is one point, repeated. Every place in a batch needs a draw of its own."
+)
 def one_draw_repeated(epoch: Epoch, m: int, batch_size: int) -> bool:
     return all(len(set(batch)) == 1 for batch in epoch)
 
 
-@_habit(
+@_in_every_epoch(
     "A batch is a run of neighbouring points from a random start. Each point must be free to land"
     " in a batch with any other."
 )
@@ -148,7 +155,7 @@ def neighbours(epoch: Epoch, m: int, batch_size: int) -> bool:
     return all(((np.diff(batch) - 1) % m == 0).all() for batch in epoch)
 
 
-@_habit(
+@_in_every_epoch(
     "The batches of an epoch never share a point, as in shuffled_epoch. Here each batch is drawn "
     "afresh from all m points, whatever the others hold.",
     *INDEPENDENT,
@@ -157,12 +164,14 @@ def one_shuffle_per_epoch(epoch: Epoch, m: int, batch_size: int) -> bool:
     return len(set(_points(epoch)[:m])) == len(_points(epoch)[:m])
 
 
-@_habit("The draws are made below batch_size. They should range over all m points.", *INDEPENDENT)
+@_in_every_epoch(
+    "The draws are made below batch_size. They should range over all m points.", *INDEPENDENT
+)
 def draws_below_batch_size(epoch: Epoch, m: int, batch_size: int) -> bool:
     return max(_points(epoch)) < batch_size
 
 
-@_habit(
+@_in_every_epoch(
     "No point ever repeats inside a batch: this draws without replacement. Here each draw is from"
     " all m points.",
     "with_replacement",
@@ -171,7 +180,7 @@ def never_repeats(epoch: Epoch, m: int, batch_size: int) -> bool:
     return all(len(set(batch)) == len(batch) for batch in epoch)
 
 
-@_habit(
+@_in_every_epoch(
     "No point ever keeps its place. In a shuffle by swaps, a place must also be able to swap with "
     "itself: check whether the range of the partner is one too short.",
     _SHUFFLED,
@@ -182,7 +191,7 @@ def never_stays(epoch: Epoch, m: int, batch_size: int) -> bool:
 
 @kind(*RANDOM, local=True)
 def _in_some_failure(predicate: Predicate, failures: Attempts, passes: Attempts) -> Attempt | bool:
-    """One failure proves it, where all the failures are of one check."""
+    """The predicate holds for at least one failure, and all failures are of one check."""
     return len({each.check for each in failures}) == 1 and next(filter(predicate, failures))
 
 
@@ -240,7 +249,7 @@ def biased_shuffle(failure: Attempt) -> bool:
     )
 
 
-@shown(
+@sampler_symptom(
     "The points of the shorter last run are not drawn fairly. Shuffle all m points.",
     _SHUFFLED,
     local=False,
@@ -263,7 +272,7 @@ def points_favoured(failure: Attempt) -> bool:
     return (abs(below - len(points) * shares) > 5 * deviations + 5).any()
 
 
-@shown(
+@sampler_symptom(
     "Points repeat inside a batch too seldom or too often, so a draw depends on those before it, "
     "as when they are taken out of a pool. Each draw is from the same m points.",
     "with_replacement",
@@ -273,7 +282,7 @@ def repeats_unfair(failure: Attempt) -> bool:
     return failure.what == "clumps"
 
 
-@shown(
+@sampler_symptom(
     "Neighbouring points share a batch too often or too seldom. If a draw hits a point that the "
     "batch has already, draw again: moving on to the next free one favours neighbours.",
     "without_replacement",

@@ -3,14 +3,14 @@
 from grader.course.checks import Attempt, raised
 
 from ..trials import MOST_POINTS
-from .common import COUNTS, CUT, INDEPENDENT, RANDOM, shown
+from .common import COUNTS, CUT, INDEPENDENT, RANDOM, sampler_symptom
 
 
-def _odd(failure: Attempt, *phrases: str) -> bool:
-    return failure.what == "form" and any(phrase in failure.seen.odd for phrase in phrases)
+def _form_is(failure: Attempt, *phrases: str) -> bool:
+    return failure.what == "form" and any(phrase in failure.seen.wrong_form for phrase in phrases)
 
 
-@shown(
+@sampler_symptom(
     "One list or array serves several batches or calls, so a change to one changes the others, as"
     " `list(epoch)` or a second call shows. Make new ones, and keep nothing between calls."
 )
@@ -18,40 +18,42 @@ def batches_reused(failure: Attempt) -> bool:
     return failure.what == "reused"
 
 
-@shown(
+@sampler_symptom(
     "None stands where the points should be. rng.shuffle changes its argument in place and "
     "returns None, and so do list.append and a function without `return`."
 )
 def none_for_points(failure: Attempt) -> bool:
-    return _odd(failure, "is None") or raised(failure, "Error", "NoneType")
+    return _form_is(failure, "is None") or raised(failure, "Error", "NoneType")
 
 
-@shown(
+@sampler_symptom(
     "The result is one flat run of points, and should hold a sequence for each batch. Look for "
     "extend or += where append is meant, or a `return` of a single batch."
 )
 def flat(failure: Attempt) -> bool:
-    return _odd(failure, "A batch is a single value") and failure.seen.sizes.size > 0
+    return _form_is(failure, "A batch is a single value") and failure.seen.sizes.size > 0
 
 
-@shown(
+@sampler_symptom(
     "A batch has an axis too many. Look for a pair of brackets too many, or a `yield` or an "
     "append of the whole epoch. A batch holds row numbers and nothing else."
 )
 def nested(failure: Attempt) -> bool:
-    return failure.what == "nested" or _odd(failure, "A batch is an array of", "differ in shape")
+    return failure.what == "nested" or _form_is(
+        failure, "A batch is an array of", "differ in shape"
+    )
 
 
-@shown(
+@sampler_symptom(
     "A batch is a set, a slice or an iterator, not a sequence of row numbers. Make it a list or "
     "an integer array."
 )
 def not_a_sequence(failure: Attempt) -> bool:
     kinds = ("set", "frozenset", "slice", "generator", "map", "islice", "dict")
-    return _odd(failure, *(f"A batch is a {kind}" for kind in kinds))
+    return _form_is(failure, *(f"A batch is a {kind}" for kind in kinds))
 
 
-@shown(
+@sampler_symptom(
     "The row numbers are floats, which cannot index an array. np.zeros, np.empty, np.floor and "
     "np.linspace all give floats: ask for integers."
 )
@@ -59,14 +61,14 @@ def floats(failure: Attempt) -> bool:
     return failure.what == "float"
 
 
-@shown(
+@sampler_symptom(
     "A float is used as a count. m / batch_size and np.ceil give floats, and math.ceil an integer."
 )
 def float_count(failure: Attempt) -> bool:
     return raised(failure, "TypeError", "float", "a sequence of integers", "slice indices")
 
 
-@shown(
+@sampler_symptom(
     "A method of another generator is called. `rng` is a numpy.random.Generator: it has integers,"
     " choice and permutation, but no randint, rand or sample.",
     *RANDOM,
@@ -75,7 +77,7 @@ def other_interface(failure: Attempt) -> bool:
     return raised(failure, "AttributeError", "Generator' object", "numpy.random'")
 
 
-@shown(
+@sampler_symptom(
     "A draw's upper end is not above its lower end. If that number is meant as the size, pass it "
     "to rng.integers by name, as `size`.",
     *INDEPENDENT,
@@ -84,12 +86,14 @@ def size_as_upper_end(failure: Attempt) -> bool:
     return raised(failure, "ValueError", "low >= high") and failure.case.m > 2
 
 
-@shown("rng.shuffle works in place, so it needs a list or an array, not a range or m.", *RANDOM)
+@sampler_symptom(
+    "rng.shuffle works in place, so it needs a list or an array, not a range or m.", *RANDOM
+)
 def shuffles_a_range(failure: Attempt) -> bool:
     return raised(failure, "TypeError", "'range' object does not support", "'int' has no len")
 
 
-@shown(
+@sampler_symptom(
     "It crashes where batch_size does not divide m. Check whether the batches are forced into "
     "equal lengths: reshape, np.split and np.array need equal parts: a list of slices does not.",
     *CUT,
@@ -99,7 +103,7 @@ def needs_equal_parts(failure: Attempt) -> bool:
     return (crashed or raised(failure, "ZeroDivision")) and failure.case.m % failure.case.batch_size
 
 
-@shown(
+@sampler_symptom(
     "An index is out of range where batch_size does not divide m. Check the last batch: it stops "
     "at the last point, and is shorter.",
     *CUT,
@@ -108,7 +112,7 @@ def index_past_the_end(failure: Attempt) -> bool:
     return raised(failure, "IndexError", "out of") and failure.case.m % failure.case.batch_size
 
 
-@shown(
+@sampler_symptom(
     "It draws without replacement, so it runs out of points. Here each draw is from all m.",
     "with_replacement",
 )
@@ -116,7 +120,7 @@ def never_repeats(failure: Attempt) -> bool:
     return raised(failure, "ValueError", "larger sample", "Sample larger")
 
 
-@shown(
+@sampler_symptom(
     "More distinct points are asked for than there are. If batch_size > m, a batch holds just the"
     " m points.",
     "without_replacement",
@@ -126,7 +130,7 @@ def size_not_capped(failure: Attempt) -> bool:
     return is_too_many and "holds_all" in failure.check
 
 
-@shown(
+@sampler_symptom(
     "The batches do not stop after one epoch. Look for a loop that never ends, or a list that is "
     "kept and grows from call to call."
 )
@@ -137,12 +141,14 @@ def never_stops(failure: Attempt) -> bool:
     )
 
 
-@shown("The result is a dict. It should be a sequence of m counts, in the points' order.", COUNTS)
+@sampler_symptom(
+    "The result is a dict. It should be a sequence of m counts, in the points' order.", COUNTS
+)
 def a_dict(failure: Attempt) -> bool:
     return isinstance(failure.actual, str) and failure.actual.endswith(("dict", "Counter"))
 
 
-@shown(
+@sampler_symptom(
     "It fails when there are no batches. np.concatenate needs at least one, and an empty list "
     "makes an array of floats. The result is then m zeros.",
     COUNTS,
@@ -151,7 +157,7 @@ def fails_when_empty(failure: Attempt) -> bool:
     return not len(failure.case.batches) and raised(failure, "Error", "at least one", "Cannot cast")
 
 
-@shown(
+@sampler_symptom(
     "A generator does not suit np.array or np.concatenate. Go through the batches in one loop.",
     COUNTS,
 )
@@ -161,7 +167,7 @@ def fails_for_a_generator(failure: Attempt) -> bool:
     )
 
 
-@shown(
+@sampler_symptom(
     "The batches are taken as one array, which needs batches of equal length, and then is 2-D. "
     "They may differ in length: go through them one by one.",
     COUNTS,
@@ -170,14 +176,14 @@ def needs_equal_batches(failure: Attempt) -> bool:
     return raised(failure, "ValueError", "inhomogeneous", "too deep")
 
 
-@shown(
+@sampler_symptom(
     "A batch is taken for a list. It may also be an array, which has no `count` or `index`.", COUNTS
 )
 def needs_lists(failure: Attempt) -> bool:
     return raised(failure, "AttributeError", "'numpy.ndarray' object has no attribute 'count")
 
 
-@shown(
+@sampler_symptom(
     "The counts end at the highest point that occurs. There must be m of them: np.bincount needs "
     "its minlength.",
     COUNTS,

@@ -1,7 +1,7 @@
-"""What symptoms are built from.
+"""The predicates and decorators that symptoms are built from.
 
-A wrong diagnosis is worse than none, so nothing here holds vacuously: not of no attempts, not of
-empty arrays, and not only where the mistake would have made no difference.
+A wrong diagnosis is worse than none, so nothing here is vacuously true. Each is false for no
+attempts, for empty arrays, and where the mistake would have made no difference.
 """
 
 from collections.abc import Callable, Iterable
@@ -48,7 +48,7 @@ def of_checks(attempts: Attempts, *checks: str) -> Attempts:
 
 
 def every(attempts: Iterable[Attempt], holds: Callable[[Attempt], Any]) -> bool:
-    """Unlike `all`, it is false of nothing."""
+    """Like `all`, but false if there are no attempts."""
     attempts = list(attempts)
     return bool(attempts) and all(map(holds, attempts))
 
@@ -56,7 +56,7 @@ def every(attempts: Iterable[Attempt], holds: Callable[[Attempt], Any]) -> bool:
 def first_failing(*checks: str, exercises: tuple[str, ...] = ()) -> Kind:
     """The predicate explains every failure of the first of these checks that has one.
 
-    It suits a fault at the root: all that builds on it fails too, in ways of its own.
+    It suits a basic mistake, after which later checks fail too, for reasons that say nothing new.
     """
 
     def judge(predicate: Predicate, failures: Attempts, passes: Attempts) -> bool:
@@ -89,7 +89,10 @@ def one_form_fits(
 def tells_apart(
     predicate: Predicate, failures: Attempts, put_right: Callable[[Attempt], Attempt]
 ) -> bool:
-    """Whether the predicate explains every failure, and in one rules out the right result."""
+    """Whether the predicate fits every failure, and would not fit one with the right result.
+
+    `put_right` gives an attempt as it would be with that result.
+    """
     return every(failures, predicate) and any(
         not predicate(put_right(each)) for each in failures if not each.raised
     )
@@ -97,7 +100,11 @@ def tells_apart(
 
 @kind(local=True)
 def wrong_value(predicate: Predicate, failures: Attempts, passes: Attempts) -> bool:
-    """The predicate says how `actual` comes about. Where that is wrong, the check must fail."""
+    """The predicate tests whether `actual` is what some mistake would give.
+
+    It must fit every failure, and also the results that passed: there the mistake made no
+    difference. It must not fit all the right values of the failed cases.
+    """
     if not tells_apart(predicate, failures, lambda each: _as_if_right(each, each.expected)):
         return False
     checks = {each.check for each in failures}
