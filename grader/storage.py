@@ -7,6 +7,12 @@ from pathlib import Path
 PARTIAL_FILES = ".[0-9]*-[0-9]*.partial"  # what a killed `write_atomically` leaves
 _PORTABLE = re.compile(r'[^\\/:*?"<>|\x00-\x1f]+(?<![. ])')
 _DEVICE = re.compile(r"(?i)(?:aux|con|nul|prn|com\d|lpt\d) *(?:\..*)?")
+_LITTER = ("__pycache__", "desktop.ini", "Thumbs.db")
+
+
+def is_litter(path: Path) -> bool:
+    """Left by Python, an editor or a file manager."""
+    return any(p in _LITTER or p.startswith(".") or p.endswith("~") for p in path.parts)
 
 
 def is_portable(name: str) -> bool:

@@ -3,6 +3,7 @@
 import hashlib
 import subprocess
 import tempfile
+from codecs import BOM_UTF8
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -15,7 +16,7 @@ from grader.course.check_definition import Cases, Check, checks_in
 from grader.course.course import EXERCISES, SUPPORT, Course, Module
 from grader.errors import GraderFault, UsageError
 from grader.processes import python_command
-from grader.storage import cache_folder, write_atomically
+from grader.storage import cache_folder, is_litter, write_atomically
 from grader.worker.mount import Mount
 from grader.worker.plain import Case, decode
 
@@ -116,14 +117,18 @@ def file_name(module: Module, draw: str) -> str:
 
 def checks_version(module: Module) -> str:
     """A hash of the files that decide this module's marks. Symptoms decide none."""
-    shared = (module.support.parent / "shared").glob("*.py")
-    own = (path for path in module.support.glob("*.py") if path.stem != "symptoms")
-    return digest([module.checks, *sorted(own), *sorted(shared)])
+    files = [module.checks]
+    for folder in (module.support, module.support.parent / "shared"):
+        names = sorted(path.relative_to(folder).parts for path in folder.rglob("*"))
+        inside = (Path(*name) for name in names if name[0] not in ("symptoms", "symptoms.py"))
+        files += filter(Path.is_file, (folder / name for name in inside if not is_litter(name)))
+    return digest(files)
 
 
-def digest(sources: Iterable[Path]) -> str:
-    texts = (source.read_text(encoding="utf-8-sig") for source in sources)
-    return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:16]
+def digest(files: Iterable[Path]) -> str:
+    """The same with Windows' line ends and byte order mark."""
+    contents = (each.read_bytes().removeprefix(BOM_UTF8).replace(b"\r\n", b"\n") for each in files)
+    return hashlib.sha256(b"\0".join(contents)).hexdigest()[:16]
 
 
 def _read(course: Course, name: str) -> ModuleCases | None:

@@ -13,7 +13,7 @@ from grader.course.experiments import Experiment
 from grader.course.pictures import pictures_in
 from grader.errors import UsageError
 from grader.lab.finding import experiments_of
-from grader.student.engine import is_litter
+from grader.storage import is_litter
 
 Paths = dict[str, Path]  # by their names under exercises/
 _AUTHORS_OWN = (f"{SUPPORT}/course.toml", f"{SUPPORT}/stubs.sha256", f"{SHIPPED}/")

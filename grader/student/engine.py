@@ -4,6 +4,7 @@ from pathlib import Path
 
 import msgspec
 
+from grader.storage import is_litter
 from grader.student.contents import fingerprint
 
 # The rest of the engine is for instructors, and may hold sample answers.
@@ -11,7 +12,6 @@ STUDENT_PACKAGES = (
     *("archives", "cli", "course", "handins", "judging", "lab", "running"),
     *("student", "submission", "views", "wasm", "worker"),
 )
-_LITTER = ("__pycache__", "desktop.ini", "Thumbs.db")
 
 
 def engine_files() -> dict[str, bytes]:
@@ -28,8 +28,3 @@ def engine_files() -> dict[str, bytes]:
 def engine_version() -> str:
     files = sorted((name, fingerprint(data)) for name, data in engine_files().items())
     return fingerprint(msgspec.json.encode(files))
-
-
-def is_litter(path: Path) -> bool:
-    """Left by Python, an editor or a file manager."""
-    return any(p in _LITTER or p.startswith(".") or p.endswith("~") for p in path.parts)

@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import msgspec
 import numpy as np
@@ -11,6 +12,7 @@ from grader.course import bank
 from grader.course.bank import Bank
 from grader.course.check_definition import checks_in
 from grader.course.drawing import to_entry
+from grader.storage import write_atomically
 from grader.worker.mount import Mount
 from grader.worker.plain import Case, decode
 from tests.answers import COURSE, ROOT
@@ -46,6 +48,21 @@ def test_grading_with_the_default_seed_draws_nothing(tmp_path, monkeypatch):
     monkeypatch.setenv("SGDKIT_CACHE", str(tmp_path))
     Bank(COURSE, 0).load(COURSE.names)
     assert not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("name", "counts"),
+    [
+        *((name, True) for name in ("gradients/points.npy", "gradients/more/a.py", "shared/a.csv")),
+        *((f"gradients/{name}", False) for name in (".DS_Store", "cases.py~", "symptoms/a.py")),
+    ],
+)
+def test_the_version_of_the_checks_covers_their_data(tmp_path, name, counts):
+    shutil.copytree(ROOT / "exercises", tmp_path / "exercises")
+    module = replace(COURSE.module("gradients"), folder=tmp_path)
+    before = bank.checks_version(module)
+    write_atomically(module.support.parent / name, b"\x93")
+    assert (bank.checks_version(module) != before) == counts
 
 
 def test_a_case_weighs_the_same_however_its_sum_is_rounded():
