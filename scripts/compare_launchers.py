@@ -37,7 +37,7 @@ def differences(assignment: Assignment, answers: Sequence[Answer]) -> Iterator[s
 
 def _result(marker: Marker, answer: Answer) -> dict[str, object]:
     examiner = marker.examiner
-    examiner.cache, examiner.skipped, examiner.lacking = TrialCache(), {}, {}
+    examiner.begin_submission(TrialCache())
     examiner.bank.load([answer.exercise.module])
     result = examiner.examine(Program(answer.submission()), answer.exercise).result
     return {

@@ -81,5 +81,5 @@ def _software() -> str:
     packages: set[str] = set()
     for folder in sys.path:
         with suppress(OSError):  # a folder's name has the version, and is far quicker to read
-            packages.update(each.name for each in Path(folder).glob("*.dist-info"))
+            packages.update(each.name for each in Path(folder).glob("*.*-info"))
     return digest(engine_digest(), sys.version, sorted(packages))

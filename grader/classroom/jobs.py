@@ -110,12 +110,12 @@ def _work(shared: Shared, marker: Marker, job: Job | None) -> Graded | str:
         submission = read_hand_in(job.hand_in, marker.course)
         earlier = read_trials(job.trials) if job.trials else {}
         trials = TrialCache(earlier, _versions(marker, shared.setting).of)
-        record = marker.mark_in_detail(submission, job.hand_in.student, cache=trials).record
-        record.written = written_answers(submission, assignment.questions, decoded)
-        graded = _finished(job, shared, record, assignment)
-        reused = len(trials.used) - len(trials.tried)
+        marked = marker.mark_in_detail(submission, job.hand_in.student, cache=trials)
+        marked.record.written = written_answers(submission, assignment.questions, decoded)
+        job = _to_be_repeated(job) if marked.is_disturbed else job
+        graded = _finished(job, shared, marked.record, assignment)
         packed = packed_trials(trials.used) if trials.used.keys() != earlier.keys() else None
-        return replace(graded, trials=packed, tried=trials.tried, reused=reused)
+        return replace(graded, trials=packed, tried=trials.tried, reused=trials.reused)
     except Exception as fault:
         return _ungraded(job, shared, fault, assignment, seed)
 
@@ -142,8 +142,12 @@ def _ungraded(
         f"Not graded, through no fault of the student's: {_described(fault).rstrip('.')}. "
         "The next run tries again."
     )
-    job = replace(job, fingerprint=fingerprints.of_no_hand_in(job.fingerprint))
-    return _held(job, shared, [reason], assignment, seed)
+    return _held(_to_be_repeated(job), shared, [reason], assignment, seed)
+
+
+def _to_be_repeated(job: Job) -> Job:
+    """Its record will match no hand-in, so the next run makes it again."""
+    return replace(job, fingerprint=fingerprints.of_no_hand_in(job.fingerprint))
 
 
 def _held(

@@ -23,6 +23,7 @@ class TrialResult(msgspec.Struct):
     skipped_steps: dict[int, str] = {}  # those that ended a worker in this trial, with the reason
     busy_at: tuple[int, int] | None = None  # at a time-out: the statement, and the line within it
     lacking: str | None = None  # what it missed in WebAssembly, and would have had natively
+    is_disturbed: bool = False  # the machine may have cut it short, so it is never kept
 
 
 class Version(NamedTuple):
@@ -43,6 +44,11 @@ class TrialCache:
         self._earlier, self._version_of = earlier or {}, version_of
         self.used: dict[str, TrialResult] = {}
         self.tried: list[str] = []  # the exercise of each trial that had to be run
+
+    @property
+    def reused(self) -> int:
+        """How many of the earlier results have served."""
+        return len(self.used.keys() & self._earlier.keys())
 
     def result(
         self,
@@ -68,6 +74,8 @@ class TrialCache:
         else:
             found = run()
             self.tried.append(exercise.id)
+            if found.is_disturbed:
+                return found
             if _names_any(found, {source.name for source in sources}):
                 key = of_place
             else:

@@ -17,10 +17,11 @@ from grader.course.outline import Exercise
 from grader.judging.digests import bytes_digest, course_files, digest, files_digest, files_in
 from grader.submission.names import statements_in
 
-# With these, code can reach a file or a function without naming it.
+# With these, code can reach a file or a function without importing it. The last is a path.
 _INDIRECT = re.compile(
     rb"__(?:file|path|spec|package|import)__|importlib|pkgutil|sys\.modules"
     rb"|(?:globals|locals|vars)\(\)|\b(?:eval|exec|getfile|getsourcefile)\("
+    rb"""|["'/\\](?:exercises|solutions)["'/\\]"""
 )
 
 
@@ -95,8 +96,10 @@ def course_code(course: Course) -> CourseCode:
 def _without_unused(statements: list[tuple[ast.stmt, str]], other_checks: set[str]) -> list[str]:
     """A check file without the other exercises' checks, and the functions that only those name.
 
-    The declarations of the exercises go too, since points and hints bear on no trial.
+    The declarations of the exercises go too, since points and hints bear on no trial, unless the
+    file reads them.
     """
+    read = {it for _, text in statements for it in re.findall(r"(\w+)\.(?:points|hints)\b", text)}
     functions: dict[str, list[str]] = {}
     kept = []
     for node, text in statements:
@@ -104,7 +107,7 @@ def _without_unused(statements: list[tuple[ast.stmt, str]], other_checks: set[st
             case ast.FunctionDef(name) if name in other_checks or not node.decorator_list:
                 functions.setdefault(name, []).append(text)
             case ast.Assign([ast.Name(name)], ast.Call(ast.Name("Exercise"), [ast.Constant(id)])):
-                kept.append(f"{name} = {id!r}")
+                kept.append(text if name in read else f"{name} = {id!r}")
             case _:
                 kept.append(text)
     needed = list(kept)

@@ -73,6 +73,19 @@ def lost_to_webassembly(
     ][:_MAX_REASONS]
 
 
+def lost_to_the_machine(
+    examined: Mapping[Exercise, Examined], disturbed: Collection[str]
+) -> list[str]:
+    """Any mark may hang on such a trial, through a skipped statement or the choice of a copy."""
+    if not disturbed or all(each.result.status == "passed" for each in examined.values()):
+        return []
+    return [
+        f"The worker for {some_of(sorted(disturbed), 3)} was killed or stalled, as on a machine "
+        "that is short of memory or overloaded. To settle this, run the command again. If it "
+        "happens every time, the answer is the cause."
+    ]
+
+
 def _may_matter(unread: Unread, program: Program, lost: list[Exercise]) -> bool:
     homes = dict.fromkeys(filter(None, map(program.home, lost)))
     if any(program.neighbours(home).mentions(unread.path) for home in homes if unread.path):

@@ -14,7 +14,7 @@ from grader.judging.choosing import Choice, choose
 from grader.judging.earlier_work import with_earlier_stubs
 from grader.judging.examiner import Examined, Examiner
 from grader.judging.excerpts import with_code
-from grader.judging.holding import Doubts, doubts_on, lost_to_webassembly
+from grader.judging.holding import Doubts, doubts_on, lost_to_the_machine, lost_to_webassembly
 from grader.judging.likeness import Likeness
 from grader.judging.obstacles import said_once
 from grader.judging.retrying import Retrier
@@ -42,6 +42,7 @@ class Marked:
     record: Record
     program: Program
     examined: dict[Exercise, Examined]
+    is_disturbed: bool = False  # held, since marking it again may give more
 
     @property
     def files(self) -> list[str]:
@@ -94,6 +95,8 @@ class Marker:
             examined = self._retrier.examine(program, exercises)
             doubts = doubts_on(program, choice, examined, self.assignment.exercises)
             doubts.held += lost_to_webassembly(examined, self.examiner.lacking)
+            disturbances = lost_to_the_machine(examined, self.examiner.disturbed)
+            doubts.held += disturbances
             if self._reference:  # a student's folder may hold the manifest of an earlier zip
                 self._add_doubts_on_the_upload(program, doubts)
         older = packed.with_older_checks(submission, self.assignment) if self._reference else []
@@ -144,7 +147,7 @@ class Marker:
         if self._likeness:  # only for the instructor: students have their code in front of them
             record.exercises = [with_code(program, *each, handed_in) for each in examined.items()]
             record.like_reference = self._likeness.like_reference(program, examined)
-        return Marked(record, program, examined)
+        return Marked(record, program, examined, bool(disturbances))
 
     def usable(
         self, submission: Submission, exercises: Sequence[Exercise]
@@ -162,8 +165,7 @@ class Marker:
         self, submission: Submission, exercises: Sequence[Exercise], cache: TrialCache | None = None
     ) -> Iterator[tuple[Program, Choice]]:
         """The best copy of each module, for as long as one worker may serve this submission."""
-        self.examiner.skipped, self.examiner.lacking = {}, {}
-        self.examiner.cache = cache or self._cache or TrialCache()
+        self.examiner.begin_submission(cache or self._cache or TrialCache())
         try:
             choice = choose(submission, self._deciding(exercises), self._results)
             yield Program(submission, choice.modules), choice

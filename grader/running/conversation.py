@@ -30,6 +30,7 @@ from grader.worker.wasm import SPEED
 Tell = Callable[[int, int, bytes], Told]  # answers a question on one case of one probe
 SEGMENTATION_FAULT, STACK_OVERFLOW = 0xC0000005, 0xC00000FD  # as Windows reports them
 _CRASHES = {SEGMENTATION_FAULT: "a segmentation fault", STACK_OVERFLOW: "a stack overflow"}
+_KILLED = -9  # by SIGKILL, which is how a system that runs out of memory ends a process
 
 
 class Interrupted(Exception):
@@ -42,6 +43,7 @@ class Ending:
 
     timed_out: bool
     cause: str  # completes "The answer ..."
+    is_disturbance: bool = False  # the cause may be the machine, and not the answer
 
 
 @dataclass
@@ -132,14 +134,17 @@ def ending_of(run: Run, breach: Breach | None, status: int | None, limits: Limit
         seconds = f"{limits.cpu_seconds:g} seconds"
         question = "Is there an endless loop, or work that could be cut down?"
         return Ending(True, f"was stopped after {seconds} of computing. {question}")
-    if breach == "waiting":
-        return Ending(True, "was stopped because it slept or waited for too long.")
+    if breach in ("waiting", "stalled"):
+        cause = "was stopped because it slept or waited for too long."
+        return Ending(True, cause, is_disturbance=breach == "stalled")
     if breach == "memory" or run.done:
         cause = f"used more than {limits.memory_mb:g} MB of memory. Does a list grow without end?"
     elif breach:
         cause = f"was stopped because it made too many {breach}."
     elif run.garbled:
         cause = "gave a result that is far too large, or wrote into the grader's channel."
+    elif status == _KILLED:
+        return Ending(False, "was killed by the system.", is_disturbance=True)
     elif status is not None and (status < 0 or status in _CRASHES):
         cause = f"crashed Python with {_crash(status)}."
     else:

@@ -14,7 +14,7 @@ from grader.worker.protocol import Usage
 from grader.worker.scratch import is_overfull
 
 TICK = 0.05
-# A worker that neither computes nor plainly sleeps is given this many times its CPU limit.
+# A worker that neither computes nor plainly sleeps has stalled after this many times its CPU limit.
 WALL_FACTOR = 20
 # In WebAssembly, Python and small arrays are up to this many times slower. Large ones may be far
 # slower still, so only time spent interpreting shows that an answer would be stopped natively.
@@ -22,7 +22,7 @@ SLOWDOWN = 8
 _COMPILING = 2  # the CPU seconds that Deno may spend on optimising, in threads of its own
 _DENO_MB = 500
 
-Breach = Literal["cpu", "slow", "waiting", "memory", "files", "threads", "interrupted"]
+Breach = Literal["cpu", "slow", "waiting", "stalled", "memory", "files", "threads", "interrupted"]
 
 
 class Watchdog:
@@ -81,10 +81,11 @@ class Watchdog:
         self._asleep += TICK * (not is_excused and lately < TICK / 4 and _may_be_asleep(worker))
         return {
             "cpu": cpu > seconds,
-            "waiting": self._asleep > seconds or self._ticks * TICK > WALL_FACTOR * seconds,
+            "waiting": self._asleep > seconds,
             "memory": worker.memory_info().rss > (self._limits.memory_mb + 100) * 2**20,
             "files": is_overfull(self._scratch),
             "threads": worker.num_threads() > MAX_THREADS,
+            "stalled": self._ticks * TICK > WALL_FACTOR * seconds,
         }
 
 
@@ -105,7 +106,8 @@ class WasmWatchdog(Watchdog):
             "waiting": self._asleep > self._limits.cpu_seconds,
             "memory": worker.memory_info().rss > (self._limits.memory_mb + _DENO_MB) * 2**20,
             "files": self._is_overfull or is_overfull(self._scratch),
-            "slow": cpu > 2 * seconds + _COMPILING or self._ticks * TICK > WALL_FACTOR * seconds,
+            "slow": cpu > 2 * seconds + _COMPILING,
+            "stalled": self._ticks * TICK > WALL_FACTOR * seconds,
         }
 
 

@@ -21,7 +21,10 @@ def main(argument: str, judge: str) -> None:
     nothing = os.open(os.devnull, os.O_RDWR)
     for descriptor in (0, 1, 2):
         os.dup2(nothing, descriptor)
-    server.serve(requests, replies)
+    try:
+        server.serve(requests, replies)
+    finally:
+        os._exit(1)  # at once, or the judge might kill it first, and take that for the system's act
 
 
 def _exit_with(judge: int) -> None:

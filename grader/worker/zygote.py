@@ -51,7 +51,9 @@ def _work(descriptor: int, confinement: Confinement, server: Server) -> NoReturn
         os.setpgid(0, 0)
         confinement.enter()
         os.dup2(1, 2)
-        server.serve(os.fdopen(descriptor, "rb"), os.fdopen(descriptor, "wb"))
+        # Open until the exit, or the judge might kill it first, and take that for the system's act.
+        requests, replies = os.fdopen(descriptor, "rb"), os.fdopen(descriptor, "wb")
+        server.serve(requests, replies)
     except BaseException:
         sys.excepthook(*sys.exc_info())
     finally:

@@ -1,13 +1,16 @@
 import random
 import zlib
 
+import psutil
 import pytest
 
 from grader.classroom import jobs
 from grader.classroom.store import Store
+from grader.processes import CAN_FORK
 from grader.reports.summary import print_summary
+from grader.running import conversation, watchdog
 from grader.submission import parsing
-from tests.classroom.changing import EDITS, HAND_INS, Term
+from tests.classroom.changing import COURSE, EDITS, HAND_INS, Term, basics, define
 
 DOUBLE, NEGATE, QUADRUPLE, SIZE = "basics.double", "basics.negate", "more.quadruple", "sizes.size"
 slow = pytest.mark.slow
@@ -161,3 +164,46 @@ def test_trials_are_not_stored_once_the_course_is_edited_during_the_run(tmp_path
 
     Term(tmp_path, {"ann": "right"}).grade(track=edit)
     assert not Store(tmp_path / "out").trials_path("ann").exists()
+
+
+@pytest.mark.skipif(not CAN_FORK, reason="needs signals, and a pool that inherits the patch")
+@pytest.mark.parametrize(
+    "disturb", [psutil.Process.kill, pytest.param(psutil.Process.suspend, marks=slow)]
+)
+def test_what_the_machine_cut_short_is_held_and_tried_again(tmp_path, monkeypatch, disturb):
+    exchange = conversation._exchange
+
+    def disturbed(worker, request, *others):
+        if request.answer.name == "size" and request.answer.home == "work.py":
+            disturb(psutil.Process(worker.pid))
+        exchange(worker, request, *others)
+
+    monkeypatch.setitem(HAND_INS, "one file", {"work.py": basics() + define("size", "abs(x)")})
+    term = Term(tmp_path, {"ann": "one file", "bob": "right"})
+    with monkeypatch.context() as patch:
+        patch.setattr(conversation, "_exchange", disturbed)
+        patch.setattr(watchdog, "WALL_FACTOR", 1)
+        ann, bob = term.grade().records
+    assert (ann.score, bob.score) == (None, 10) and "killed or stalled" in ann.held[0]
+    outcome = term.grade()
+    assert (outcome.graded, outcome.effort.tried, outcome.records[0].score) == (1, {SIZE: 1}, 6)
+    assert term.results() == term.from_scratch()
+
+
+@slow
+@pytest.mark.parametrize(
+    ("limit", "edit"),
+    [
+        ('float(open("exercises/slack.txt").read())', ("exercises/slack.txt", "0.01", "0.5")),
+        ("NEGATE.points / 100", ("exercises/test_basics.py", "points=3", "points=30")),
+    ],
+)
+def test_a_check_depends_on_all_that_it_reads(tmp_path, monkeypatch, limit, edit):
+    text = COURSE["exercises/test_basics.py"].replace("case.x) < 0.01", f"case.x) < {limit}")
+    monkeypatch.setitem(COURSE, "exercises/test_basics.py", text)
+    monkeypatch.setitem(EDITS, "laxer", edit)
+    term, statuses = Term(tmp_path, {"ann": "nearly"}), []
+    for term.edits in (set(), {"laxer"}):
+        monkeypatch.chdir(term.setup().assignment.course.folder)
+        statuses.append(term.grade().records[0].exercises[1].status)
+    assert statuses == ["failed", "passed"]
