@@ -1,4 +1,4 @@
-"""Follows docs/exercises.md, in a copy of the project and in a new course."""
+"""Follows docs/exercises.md and lessons.md, in a copy of the project and in a new course."""
 
 import json
 import re
@@ -37,7 +37,8 @@ def test_an_exercise_takes_its_solution_and_its_checks_and_nothing_else(tmp_path
 @pytest.mark.slow
 def test_the_new_module_and_its_experiment_are_complete(tmp_path):
     succeeds(tmp_path, "new .")
-    manual = (ROOT / "docs" / "exercises.md").read_text("utf-8")
+    pages = [ROOT / "docs" / name for name in ("exercises.md", "lessons.md")]
+    manual = "\n".join(page.read_text("utf-8") for page in pages)
     for name, text in re.findall(r"Write this to `(\S+)`:\n\n```\w+\n(.*?)```", manual, re.DOTALL):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text, "utf-8")
