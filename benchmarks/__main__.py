@@ -12,11 +12,11 @@ import typer
 from benchmarks.classes import UNUSUAL
 from benchmarks.commands import one_by_one
 from benchmarks.course import COURSE
-from benchmarks.desk import after_grading
 from benchmarks.grading import at_scale, by_module, side_by_side
 from benchmarks.growth import growth
 from benchmarks.launchers import both_ways
 from benchmarks.regrading import after_changes
+from benchmarks.review import after_grading
 from benchmarks.web import in_a_browser
 from grader.course.bank import Bank
 from grader.processes import usable_cores
@@ -26,7 +26,7 @@ class Part(StrEnum):
     peers = "peers"
     commands = "commands"
     modules = "modules"
-    desk = "desk"
+    review = "review"
     scale = "scale"
     regrade = "regrade"
     growth = "growth"
@@ -61,7 +61,7 @@ def main(
             Part.peers: side_by_side(folder, students, sample, unusual),
             Part.commands: one_by_one(folder),
             Part.modules: by_module(folder, sample, unusual),
-            Part.desk: after_grading(folder, size),
+            Part.review: after_grading(folder, size),
             Part.scale: at_scale(folder, students, size) if scale else (),
             Part.regrade: after_changes(folder, students, module or ()),
             Part.growth: growth(folder),

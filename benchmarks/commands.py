@@ -8,11 +8,11 @@ from pathlib import Path
 
 from benchmarks.classes import Student, students
 from benchmarks.course import COURSE, SOLUTIONS
-from benchmarks.timing import SGDKIT, median_seconds
+from benchmarks.timing import SGDKIT, Figure, median_seconds
 from grader.proof.catalogue import answers_to
 
 
-def one_by_one(folder: Path) -> Iterator[tuple[str, str]]:
+def one_by_one(folder: Path) -> Iterator[Figure]:
     student = next(students(1))
     student.write_modules(folder / "exercises")
     for right, seconds in _saves(folder, student).items():

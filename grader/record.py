@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -239,7 +239,7 @@ class Record(msgspec.Struct, kw_only=True):
     also_called: list[str] = []  # the student's other names, which adjustments may use
     work: str = ""  # a digest of the files; empty if they could not be attributed
     guarantees: list[str] = []  # what the confinement ensured
-    fingerprint: str = ""  # of the hand-in, the checks and the settings
+    fingerprint: str = ""  # a `Fingerprint`, as text
     scale: Scale | None = None  # only where the grade that is uploaded is not `score`
     written: list[WrittenAnswer] = []
     awaiting_marks: list[str] = []  # those of `held` that only ask for written answers' marks
@@ -269,6 +269,23 @@ class Record(msgspec.Struct, kw_only=True):
         """The first exercise that was attempted and fails, or else the first not started."""
         unfinished = (result for result in self.exercises if result.status != "passed")
         return min(unfinished, key=lambda result: result.status == "not_started", default=None)
+
+
+class Fingerprint(NamedTuple):
+    """Hashes of what a record was graded from. It is stored as `COURSE.POINTS-HAND_IN`."""
+
+    course: str  # with the software and the options
+    points: str
+    hand_in: str = ""  # empty if the next run must make the record again
+
+    @classmethod
+    def of(cls, record: Record) -> "Fingerprint":
+        assignment, _, hand_in = record.fingerprint.partition("-")
+        course, _, points = assignment.partition(".")
+        return cls(course, points, hand_in)
+
+    def __str__(self) -> str:
+        return f"{self.course}.{self.points}-{self.hand_in}"
 
 
 def to_json(record: Record) -> bytes:

@@ -20,7 +20,7 @@ def test_the_class_is_distinct_and_a_third_of_it_has_mistakes():
 @pytest.mark.slow
 def test_the_benchmark_runs_and_grades_its_class_rightly():
     command = [sys.executable, "-m", "benchmarks", "--students", "6", "--sample", "2"]
-    command += [f"--only={part}" for part in ("peers", "commands", "modules", "desk", "scale")]
+    command += [f"--only={part}" for part in ("peers", "commands", "modules", "review", "scale")]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr
     assert done.stdout.count("s per student") == 5 and "rerun of 60" in done.stdout

@@ -96,7 +96,7 @@ def test_a_student_answers_packs_and_updates_and_is_told_no_answer(tmp_path):
 def test_an_answer_cell_is_marked_in_nbgrader_or_here(tmp_path):
     from nbgrader.api import Gradebook
 
-    from grader.classroom.desk import Desk
+    from grader.classroom.editor import DecisionEditor
 
     text = 'exercises = ["squared_loss"]\npoints.squared_loss = 10\nquestions.gradients.small-h = 6'
     course = released_course(tmp_path / "course", loaded(tmp_path, text))
@@ -115,5 +115,5 @@ def test_an_answer_cell_is_marked_in_nbgrader_or_here(tmp_path):
         return exported_scores(course), waiting
 
     assert graded() == ({"ada": 10, "bob": 10}, ["ada"])
-    Desk(tmp_path / "out").mark_answer("ada", "gradients.small-h", ["rounding"])
+    DecisionEditor(tmp_path / "out").mark_answer("ada", "gradients.small-h", ["rounding"])
     assert graded() == ({"ada": 12, "bob": 10}, [])

@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.handins.handin import HandIn
-from grader.judging.digests import course_files, digest, engine_digest, files_digest
+from grader.hashing import digest
+from grader.judging.course_files import course_files, engine_digest, files_digest
 from grader.judging.pool import Setup
-from grader.record import Record
+from grader.record import Fingerprint, Record
 
 
 @dataclass(frozen=True)
 class Fingerprints:
-    """Of one run. A record's is `COURSE.POINTS-HAND_IN`."""
+    """The hashes of one run, which a record's `Fingerprint` is compared with."""
 
     setting: str  # all that may bear on any trial: the software, the limits and the options
     course: str  # that, the course's files, and the assignment without its points
@@ -24,20 +25,20 @@ class Fingerprints:
     @classmethod
     def of(cls, setup: Setup) -> "Fingerprints":
         assignment, course = setup.assignment, setup.assignment.course
-        setting = digest(
-            _software(),
+        options = (
             course.imports,
             [float(each) for each in vars(assignment.limits).values()],
             setup.seed,
             setup.confinement,
             os.environ.get("SGDKIT_LAUNCHER"),
         )
+        setting = digest((_software(), options))
         table = assignment.to_table() | {"points": None, "limits": None}
         table["questions"] = [(each.id, each.text) for each in assignment.questions]
         points = [float(each.points) for each in assignment.exercises]
         points += [float(each.points) for each in assignment.questions]
         times = {path: path.stat().st_mtime_ns for path in course_files(course)}
-        whole = digest(setting, files_digest(times), table, assignment.title)
+        whole = digest((setting, files_digest(times), table, assignment.title))
         return cls(setting, whole, digest(points), times)
 
     def is_course_unedited(self) -> bool:
@@ -46,34 +47,22 @@ class Fingerprints:
             return all(path.stat().st_mtime_ns == time for path, time in self.times.items())
         return False
 
-    @property
-    def without_hand_in(self) -> str:
-        return f"{self.course}.{self.points}"
-
-    def of_hand_in(self, hand_in: HandIn) -> str:
-        return f"{self.without_hand_in}-{hand_in.fingerprint()}"
+    def of_hand_in(self, hand_in: HandIn) -> Fingerprint:
+        return Fingerprint(self.course, self.points, hand_in.fingerprint())
 
     def is_current(self, record: Record) -> bool:
         """Whether it was graded under this course and these points."""
-        return record.fingerprint.partition("-")[0] == self.without_hand_in
+        stored = Fingerprint.of(record)
+        return (stored.course, stored.points) == (self.course, self.points)
 
     def lacks_only_the_points(self, record: Record) -> bool:
-        has_this_course = record.fingerprint.startswith(f"{self.course}.")
-        return has_this_course and not self.is_current(record) and not record.chosen_by_points
-
-    def renewed(self, record: Record) -> str:
-        """The record's, once it has these points."""
-        _, dash, hand_in = record.fingerprint.partition("-")
-        return self.without_hand_in + dash + hand_in
+        stored = Fingerprint.of(record)
+        has_other_points = stored.course == self.course and stored.points != self.points
+        return has_other_points and not record.chosen_by_points
 
 
-def is_of(record: Record, hand_in: HandIn) -> bool:
-    return record.fingerprint.partition("-")[2] == hand_in.fingerprint()
-
-
-def of_no_hand_in(fingerprint: str) -> str:
-    """For a record that the next run must make again."""
-    return fingerprint.partition("-")[0]
+def is_graded_from(record: Record, hand_in: HandIn) -> bool:
+    return Fingerprint.of(record).hand_in == hand_in.fingerprint()
 
 
 def _software() -> str:
@@ -82,4 +71,4 @@ def _software() -> str:
     for folder in sys.path:
         with suppress(OSError):  # a folder's name has the version, and is far quicker to read
             packages.update(each.name for each in Path(folder).glob("*.*-info"))
-    return digest(engine_digest(), sys.version, sorted(packages))
+    return digest((engine_digest(), sys.version, sorted(packages)))

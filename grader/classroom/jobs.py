@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
 
-from grader.classroom import fingerprints
 from grader.classroom.current import identified
 from grader.classroom.decoding import decoded
 from grader.classroom.new_points import with_points
@@ -22,7 +21,7 @@ from grader.judging.marking import Marker, reference_submission
 from grader.judging.pool import Setup, run_jobs
 from grader.processes import usable_cores
 from grader.proof.recording import record_mistakes
-from grader.record import Record, Scale, to_json
+from grader.record import Fingerprint, Record, Scale, to_json
 from grader.reports.pages import feedback_page
 from grader.submission.written import written_answers
 from grader.words import some_of
@@ -32,7 +31,7 @@ from grader.words import some_of
 class Job:
     hand_in: HandIn
     source: str
-    fingerprint: str
+    fingerprint: Fingerprint
     decisions: Decisions
     trials: Path | None  # the file with the student's earlier ones
 
@@ -147,7 +146,7 @@ def _ungraded(
 
 def _to_be_repeated(job: Job) -> Job:
     """Its record will match no hand-in, so the next run makes it again."""
-    return replace(job, fingerprint=fingerprints.of_no_hand_in(job.fingerprint))
+    return replace(job, fingerprint=job.fingerprint._replace(hand_in=""))
 
 
 def _held(
@@ -164,7 +163,7 @@ def _held(
 def _finished(job: Job, shared: Shared, record: Record, assignment: Assignment) -> Graded:
     record = with_points(identified(record, job.hand_in), assignment)
     record.origin, record.source = job.hand_in.origin, job.source
-    record.fingerprint, record.guarantees = job.fingerprint, shared.guarantees
+    record.fingerprint, record.guarantees = str(job.fingerprint), shared.guarantees
     record.scale = shared.scale
     record = final_record(record, job.decisions, assignment.deadline)
     return Graded(to_json(record), feedback_page(record))

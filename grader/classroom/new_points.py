@@ -11,36 +11,36 @@ from grader.course.assignment import Assignment
 from grader.decisions.entries import Decisions
 from grader.decisions.final import as_graded, final_record
 from grader.processes import CAN_FORK, process_pool, usable_cores
-from grader.record import Record, Scale, to_json
+from grader.record import Fingerprint, Record, Scale, to_json
 from grader.reports.pages import feedback_page
 
 _PER_PROCESS = 25  # fewer pages are written sooner than a process is ready
 
 
 @dataclass(frozen=True)
-class Renewal:
+class Rescoring:
     student: str
     source: str
-    fingerprint: str
+    fingerprint: Fingerprint
     decisions: Decisions
 
 
 def apply_points(
     store: Store,
-    renewals: Sequence[Renewal],
+    rescorings: Sequence[Rescoring],
     assignment: Assignment,
     scale: Scale | None,
     processes: int | None,
 ) -> None:
     """The caller holds the lock for changing records."""
     write = partial(_write, Store(store.folder), assignment, scale)
-    processes = min(processes or usable_cores(), len(renewals) // _PER_PROCESS) if CAN_FORK else 1
+    processes = min(processes or usable_cores(), len(rescorings) // _PER_PROCESS) if CAN_FORK else 1
     if processes <= 1:
-        write(renewals)
+        write(rescorings)
         return
-    write(renewals[:1])  # the forks then have the compiled templates
+    write(rescorings[:1])  # the forks then have the compiled templates
     with process_pool(processes, lambda: None) as pool:
-        list(pool.map(write, (renewals[1 + each :: processes] for each in range(processes))))
+        list(pool.map(write, (rescorings[1 + each :: processes] for each in range(processes))))
 
 
 def with_points(graded: Record, assignment: Assignment) -> Record:
@@ -61,10 +61,10 @@ def with_points(graded: Record, assignment: Assignment) -> Record:
 
 
 def _write(
-    store: Store, assignment: Assignment, scale: Scale | None, renewals: Sequence[Renewal]
+    store: Store, assignment: Assignment, scale: Scale | None, rescorings: Sequence[Rescoring]
 ) -> None:
-    for each in renewals:
+    for each in rescorings:
         graded = with_points(as_graded(store.read(each.student)), assignment)
-        graded.source, graded.fingerprint, graded.scale = each.source, each.fingerprint, scale
+        graded.source, graded.fingerprint, graded.scale = each.source, str(each.fingerprint), scale
         record = final_record(graded, each.decisions, assignment.deadline)
         store.write(each.student, to_json(record), feedback_page(record))

@@ -51,8 +51,14 @@ def publish(store: Store, outcome: Outcome, roster: Roster | None) -> None:
     )
 
 
+def withdraw_sheets(store: Store) -> None:
+    """Call this before a mark changes, so that no sheet with the old one is left to upload."""
+    withdraw_uploads(store)
+    with suppress(OSError):  # `publish` will name a file that is in use
+        (store.folder / GRADES).unlink(missing_ok=True)
+
+
 def withdraw_uploads(store: Store) -> None:
-    """Call this before a record changes, so that a killed run leaves no old grade to upload."""
     for name in _UPLOADS:
         with suppress(OSError):  # `publish` will name a file that is in use
             (store.folder / name).unlink(missing_ok=True)

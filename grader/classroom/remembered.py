@@ -136,24 +136,25 @@ def contents_of(out: Path) -> Contents | None:
     return None
 
 
-def refuse_another(out: Path, held: Contents, wanted: Assignment) -> None:
+def refuse_another(out: Path, stored: Contents, wanted: Assignment) -> None:
     """A mended course file is the same assignment, if it has the same name or else shares work."""
     course, ids = wanted.course, {each.id for each in wanted.exercises}
-    is_unnamed = held.assignment in (None, held.course or course.name)
-    if held.course not in (None, course.name) or (
-        held.exercises and not any(id.partition(".")[0] in course.names for id in held.exercises)
+    is_unnamed = stored.assignment in (None, stored.course or course.name)
+    if stored.course not in (None, course.name) or (
+        stored.exercises
+        and not any(id.partition(".")[0] in course.names for id in stored.exercises)
     ):
-        theirs, ours = f"another course, {held.course or 'with other modules'}", course.name
+        theirs, ours = f"another course, {stored.course or 'with other modules'}", course.name
     elif is_unnamed:
-        shares_work = not held.exercises or not ids.isdisjoint(held.exercises)
-        if ids == {*held.exercises} or (wanted.name == course.name and shares_work):
+        shares_work = not stored.exercises or not ids.isdisjoint(stored.exercises)
+        if ids == {*stored.exercises} or (wanted.name == course.name and shares_work):
             return
-        theirs = f"another assignment ({some_of(held.exercises, 3)})"
+        theirs = f"another assignment ({some_of(stored.exercises, 3)})"
         ours = wanted.name if wanted.name != course.name else "these exercises"
-    elif held.assignment == wanted.name:
+    elif stored.assignment == wanted.name:
         return
     else:
-        theirs, ours = str(held.assignment), wanted.name
+        theirs, ours = str(stored.assignment), wanted.name
     raise UsageError(
         f"{out} holds the grades of {theirs}, and not of {ours}. Give each assignment an --out "
         "of its own."

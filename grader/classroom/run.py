@@ -3,16 +3,17 @@
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
+from grader.classroom import adjustments
 from grader.classroom.current import plan_run
 from grader.classroom.fingerprints import Fingerprints
 from grader.classroom.jobs import Graded, Shared, grade_all
 from grader.classroom.new_points import apply_points
 from grader.classroom.notices import on_moves, on_records
-from grader.classroom.publishing import publish
+from grader.classroom.publishing import publish, withdraw_sheets
 from grader.classroom.remembered import place_of, remember_notices
 from grader.classroom.rescaling import scale_for
 from grader.classroom.roster import Roster
-from grader.classroom.standing import Standing, withdraw
+from grader.classroom.state import ClassState
 from grader.classroom.store import Store, in_brief, open_store
 from grader.classroom.workload import workload
 from grader.course.typed_toml import read_toml
@@ -60,44 +61,47 @@ def grade_class(
     with open_store(out, source) as store:
         with store.deciding():
             stored, damaged = store.read_all()
-            before = Standing(store, stored, deadline, roster)
+            adjustments.ensure_file(store, stored.values())
+            before = ClassState(store, stored, deadline, roster)
             records = {name: each for name, each in before.graded.items() if each.handed_in}
             if roster:
                 roster.require_some_of(download.hand_ins, records.values())
             plan = plan_run(download, records, store, place, people)
             staying = {name: each for name, each in stored.items() if name not in plan.retired}
-            standing = Standing(store, staying, deadline, roster, plan.hand_ins)
-            standing.require_sense(ids)
+            state = ClassState(store, staying, deadline, roster, plan.hand_ins)
+            state.require_known_names(ids)
             before.pin()  # what was typed since the last run is about the work of that run
             on_start()
             copy_rubrics(out, setup.assignment)
-            standing.read_again()
+            state.reload_decisions()
 
         fingerprints, effort = Fingerprints.of(setup), Effort()
-        work = workload(plan, records, fingerprints, store, standing.ledger, place)
+        work = workload(plan, records, fingerprints, store, state.ledger, place)
         scale = scale_for(Record(student="", score=None, max_score=setup.assignment.total), roster)
         shared = Shared(guarantees_of(setup.confinement), scale, fingerprints.setting)
         for graded in track(grade_all(work.jobs, shared, setup, processes), len(work.jobs)):
             effort.add(graded.tried, graded.reused)
             with store.deciding():
-                withdraw(store)
+                withdraw_sheets(store)
                 _save(store, graded, records, fingerprints.is_course_unedited())
-        if work.renewals:
-            effort.with_new_points = len(work.renewals)
+        if work.rescorings:
+            effort.with_new_points = len(work.rescorings)
             with store.deciding():
-                withdraw(store)
-                apply_points(store, work.renewals, setup.assignment, scale, processes)
+                withdraw_sheets(store)
+                apply_points(store, work.rescorings, setup.assignment, scale, processes)
 
         damaged = sorted(set(damaged) - {store.record_path(name) for name in plan.hand_ins})
         notices = [*download.notices, *on_records(records, plan, damaged, fingerprints)]
         with store.deciding():  # decisions may have been made meanwhile
             for name in plan.retired:
-                withdraw(store)
+                withdraw_sheets(store)
                 store.retire(records[name])
-            standing = Standing(store, store.read_all()[0], deadline, roster, plan.hand_ins)
-            final = standing.save_all()
+            stored = store.read_all()[0]
+            adjustments.ensure_file(store, stored.values())
+            state = ClassState(store, stored, deadline, roster, plan.hand_ins)
+            final = state.save_all()
             remember_notices(out, notices)
-            notices += on_moves(plan) + standing.notices(final)
+            notices += on_moves(plan) + state.notices(final)
             outcome = Outcome(final, graded=len(work.jobs), notices=notices, effort=effort)
             publish(store, outcome, roster)
         return outcome

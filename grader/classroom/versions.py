@@ -5,9 +5,9 @@ import msgspec
 from grader.course.bank import Bank
 from grader.course.lookalikes import read_tables
 from grader.course.outline import Exercise
+from grader.hashing import digest
 from grader.judging.cache import Version
 from grader.judging.course_code import course_code
-from grader.judging.digests import bytes_digest, digest
 
 
 class Versions:
@@ -22,7 +22,7 @@ class Versions:
             table = stored[0].by_exercise.get(exercise.name) if stored else None
             checks = code.of_checks(exercise, self._bank)
             self._known[exercise.id] = Version(
-                digest(self._setting, exercise.imports, exercise.time, checks),
-                digest(code.of_symptoms(exercise), bytes_digest([msgspec.msgpack.encode(table)])),
+                digest((self._setting, exercise.imports, exercise.time, checks)),
+                digest((code.of_symptoms(exercise), digest(msgspec.msgpack.encode(table)))),
             )
         return self._known[exercise.id]

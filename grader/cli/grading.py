@@ -68,12 +68,12 @@ def grade(
     from grader.reports.summary import print_summary
     from grader.running.launchers import name_of, prepared_confinement
 
-    file, held = course or course_file_in(source), contents_of(out)
-    usual = held.assignment if held else None
-    is_chosen = course or (name and name != usual) or not held
+    file, stored = course or course_file_in(source), contents_of(out)
+    usual = stored.assignment if stored else None
+    is_chosen = course or (name and name != usual) or not stored
     named = _load(file, name, usual) if is_chosen else None
-    if held and (meant := named or _meant(file, name, usual)):
-        refuse_another(out, held, meant)
+    if stored and (intended := named or _intended(file, name, usual)):
+        refuse_another(out, stored, intended)
     given = Choices(named, seed, roster, column, students)
     choices = recall(out, source, given)
     if choices.column and not choices.roster:
@@ -83,7 +83,7 @@ def grade(
     book = Gradebook(source, assignment) if gradebook else None
     confinement = prepared_confinement(assignment, unconfined=unconfined)
     setup = Setup(assignment, choices.seed or 0, confinement)
-    is_fallback = assignment.course.folder == BUNDLED and not (file or held)
+    is_fallback = assignment.course.folder == BUNDLED and not (file or stored)
     outcome = grade_class(
         source,
         out,
@@ -99,7 +99,7 @@ def grade(
     if choices.recalled:
         outcome.notices.append(f"As in the earlier runs here: {', '.join(choices.recalled)}.")
     nearby = course_file_in(source) or Path(FILE_NAME)
-    if not course and nearby.is_file() and not _gives(nearby, assignment):
+    if not course and nearby.is_file() and not _defines(nearby, assignment):
         outcome.notices.append(
             f"{nearby} differs from this folder's settings. To use it, add --course {nearby}."
         )
@@ -120,7 +120,7 @@ def _load(file: Path | None, name: str | None, usual: str | None = None) -> Assi
         raise UsageError(f"{error} {advice}") from None
 
 
-def _meant(file: Path | None, name: str | None, usual: str | None) -> Assignment | None:
+def _intended(file: Path | None, name: str | None, usual: str | None) -> Assignment | None:
     """What the input or the current folder is about, where the output folder's settings apply.
 
     A course file that merely lies here may have moved on to the next assignment.
@@ -134,7 +134,7 @@ def _meant(file: Path | None, name: str | None, usual: str | None) -> Assignment
     return None
 
 
-def _gives(course: Path, assignment: Assignment) -> bool:
+def _defines(course: Path, assignment: Assignment) -> bool:
     try:
         return _load(course, assignment.name) == assignment
     except UsageError:

@@ -9,6 +9,7 @@ import typer
 
 from grader.cli import grading, review
 from grader.cli.options import AssignmentName, Chosen, Course, Jobs, Seed, announced
+from grader.course.assignment import Assignment
 from grader.course.loading import load_assignment
 from grader.errors import UsageError
 
@@ -16,11 +17,11 @@ app = typer.Typer()
 app.add_typer(grading.app)
 app.add_typer(review.app)
 
+NewFolder = Annotated[Path, typer.Argument(metavar="DIR", help="A new folder to write into.")]
+
 
 @app.command()
-def new(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder to write into.")],
-) -> None:
+def new(folder: NewFolder) -> None:
     """Start a course of your own, from a small one that works."""
     from grader.release.new_course import write_new_course
 
@@ -44,9 +45,7 @@ def verify(
     from grader.proof import verify as proof
     from grader.proof.table import print_proof
 
-    chosen = load_assignment(course, assignment, teaching=True, optional=True).only(
-        *exercises or ()
-    )
+    chosen = _to_prove(course, assignment, exercises)
     own = read_own_work(path, chosen.course) if path else None
     rows = proof.verify(announced(chosen), own, seed, jobs)
     print_proof(rows)
@@ -63,7 +62,7 @@ class Audience(StrEnum):
 
 @app.command()
 def release(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new folder to write into.")],
+    folder: NewFolder,
     audience: Annotated[
         Audience, typer.Option("--for", case_sensitive=False, help="Who or what gets it.")
     ] = Audience.students,
@@ -127,9 +126,7 @@ def mutate(
     """Try the checks against mechanical mutants of the solutions (slow)."""
     from grader.proof import mutation
 
-    chosen = load_assignment(course, assignment, teaching=True, optional=True).only(
-        *exercises or ()
-    )
+    chosen = _to_prove(course, assignment, exercises)
     found = mutation.mutate(announced(chosen), seed, jobs)
     summary = (
         f"{found.killed} killed, {found.equivalent} equivalent, {len(found.problems)} to mend."
@@ -161,3 +158,8 @@ def stubs() -> None:
         print(f"Wrote {path}")
     if not (written or stored):
         print("The stubs are current.")
+
+
+def _to_prove(course: Path | None, name: str | None, exercises: list[str] | None) -> Assignment:
+    """Optional modules count too."""
+    return load_assignment(course, name, teaching=True, optional=True).only(*exercises or ())

@@ -102,7 +102,7 @@ def debug(
     from grader.judging.marking import open_marker
 
     assignment = _assignment(course, name)
-    chosen = _in_hand(assignment, exercise, answers_folder(path, assignment))
+    chosen = _current_exercises(assignment, exercise, answers_folder(path, assignment))
     with open_marker(assignment, remember=True) as marker:
         _show(_debug(marker, path, course, chosen))
 
@@ -119,7 +119,7 @@ def hint(
     """Show the next hint."""
     assignment = _assignment(course, name)
     answers = answers_folder(path, assignment)
-    _show(_hint(answers, _in_hand(assignment, exercise, answers)))
+    _show(_hint(answers, _current_exercises(assignment, exercise, answers)))
 
 
 @app.command()
@@ -164,7 +164,7 @@ def update(
 
 
 def _assignment(course: Path | None, name: str | None) -> Assignment:
-    """Also one that the folder held before an update."""
+    """`name` may also be that of one which the folder held before an update."""
     if name:
         from grader.student.updating import earlier_course_file
 
@@ -173,7 +173,9 @@ def _assignment(course: Path | None, name: str | None) -> Assignment:
     return load_assignment(course, name)
 
 
-def _in_hand(assignment: Assignment, named: str | None, answers: Path) -> tuple[Exercise, ...]:
+def _current_exercises(
+    assignment: Assignment, named: str | None, answers: Path
+) -> tuple[Exercise, ...]:
     """The named one, or the practice that the last check showed, or else all that count."""
     from grader.student.progress import load_progress
 

@@ -2,7 +2,7 @@
 
 import hashlib
 
-from grader.record import Record
+from grader.record import Fingerprint, Record
 
 
 def work_digests(graded: Record, kind: str, id: str = "") -> list[str]:
@@ -10,7 +10,7 @@ def work_digests(graded: Record, kind: str, id: str = "") -> list[str]:
 
     The automatic mark is part of the digest, since a mended check may give more than a decision.
     """
-    work = graded.work or graded.fingerprint.partition("-")[2]
+    work = graded.work or Fingerprint.of(graded).hand_in
     facts: list[object]
     if kind == "exercise":
         facts = [

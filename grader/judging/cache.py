@@ -1,12 +1,12 @@
 """Keeps the results of trials, each under a hash of all that went into it."""
 
-import hashlib
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
 import msgspec
 
 from grader.course.outline import Exercise
+from grader.hashing import digest
 from grader.record import ExerciseResult
 from grader.submission.plan import Plan
 from grader.worker.protocol import Raised
@@ -64,10 +64,10 @@ class TrialCache:
         """
         version = self._version_of(exercise)
         sources = [source for plan in plans for source in plan.sources]
-        code = [plan.fingerprint() for plan in plans]
-        of_pass = _key(exercise.id, version.checks, conditions, code)
-        of_failure = _key(of_pass, version.diagnoses)
-        of_place = _key(of_failure, [source.digest for source in sources])
+        code = [plan.digest() for plan in plans]
+        of_pass = digest((exercise.id, version.checks, conditions, code))
+        of_failure = digest((of_pass, version.diagnoses))
+        of_place = digest((of_failure, [source.digest for source in sources]))
         for key in (of_pass, of_failure, of_place):
             if found := self.used.get(key) or self._earlier.get(key):
                 break
@@ -82,10 +82,6 @@ class TrialCache:
                 key = of_pass if found.result.status == "passed" else of_failure
         self.used[key] = found
         return found
-
-
-def _key(*parts: object) -> str:
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
 
 
 def _names_any(trial: TrialResult, files: Collection[str]) -> bool:

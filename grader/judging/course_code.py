@@ -14,7 +14,8 @@ from grader.course.bank import Bank
 from grader.course.check_definition import checks_in, checks_of
 from grader.course.course import EXERCISES, SOLUTIONS, Course
 from grader.course.outline import Exercise
-from grader.judging.digests import bytes_digest, course_files, digest, files_digest, files_in
+from grader.hashing import digest
+from grader.judging.course_files import course_files, files_digest, files_in
 from grader.submission.names import statements_in
 
 # With these, code can reach a file or a function without importing it. The last is a path.
@@ -29,7 +30,7 @@ class CourseCode:
     def __init__(self, course: Course) -> None:
         self._course = course
         self._parsed: dict[Path, list[tuple[ast.stmt, str]]] = {}
-        self._reached_from: dict[tuple[Path, ...], str] = {}
+        self._import_digests: dict[tuple[Path, ...], str] = {}
 
     def of_checks(self, exercise: Exercise, bank: Bank) -> str:
         """Its checks, with their cases in this bank, their trials, and all that those import."""
@@ -37,21 +38,20 @@ class CourseCode:
         checks = checks_of(self._course, exercise)
         others = set(checks_in(self._course.code, exercise.module)) - set(checks)
         names = {it.verdict.__name__ for it in others} - {it.verdict.__name__ for it in checks}
+        cases = [(each.name, [*map(digest, bank.case_set(each).given)]) for each in checks]
         return digest(
-            [(each.name, bytes_digest(bank.case_set(each).given)) for each in checks],
-            _without_unused(self._statements(file), names),
-            self._reached(file),
+            (cases, _without_unused(self._statements(file), names), self._of_imports(file))
         )
 
     def of_symptoms(self, exercise: Exercise) -> str:
         support = self._course.module(exercise.module).support
         found = [*support.glob("symptoms.py"), *files_in(support / "symptoms")]
         files = [each for each in found if each.suffix == ".py"]
-        return digest(files_digest(files), self._reached(*files))
+        return digest((files_digest(files), self._of_imports(*files)))
 
-    def _reached(self, *files: Path) -> str:
+    def _of_imports(self, *files: Path) -> str:
         """A hash of all that these files import, directly or not."""
-        if files not in self._reached_from:
+        if files not in self._import_digests:
             found, waiting, is_indirect = set[Path](), list(files), False
             while waiting and not is_indirect:
                 is_indirect = bool(_INDIRECT.search((file := waiting.pop()).read_bytes()))
@@ -59,8 +59,8 @@ class CourseCode:
                 found |= new
                 waiting += new
             own = self._everything if is_indirect else files_digest(sorted(found))
-            self._reached_from[files] = own
-        return self._reached_from[files]
+            self._import_digests[files] = own
+        return self._import_digests[files]
 
     def _imported_by(self, file: Path) -> Iterator[Path]:
         root = next(it for it in reversed(self._course.folders) if _is_part_of(it, file))

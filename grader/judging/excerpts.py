@@ -1,6 +1,5 @@
 """Puts the student's own code into an exercise's result, with a digest of it."""
 
-import hashlib
 import re
 from bisect import bisect_right
 from collections.abc import Collection
@@ -8,6 +7,7 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from grader.course.outline import Exercise
+from grader.hashing import digest
 from grader.judging.examiner import Examined
 from grader.record import Excerpt, ExerciseResult
 from grader.submission.plan import Plan
@@ -103,7 +103,7 @@ def _digest(statements: list[Statement], plan: Plan) -> str:
         _without_comments(_lines(each, plan)) if each.broken else each.structure
         for each in sorted(statements, key=lambda each: sorted(each.binds))
     ]
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16] if parts else ""
+    return digest(parts, 16) if parts else ""
 
 
 def _without_comments(lines: list[str]) -> tuple[str, ...]:

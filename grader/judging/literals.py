@@ -1,11 +1,11 @@
 """A case's fields as Python source, which needs only `np` and `SimpleNamespace`."""
 
-import hashlib
 import math
 from typing import Any
 
 import numpy as np
 
+from grader.hashing import digest
 from grader.worker.plain import Case, encode
 
 
@@ -15,7 +15,7 @@ def fields_of(case: Case) -> dict[str, Any]:
 
 
 def case_id(case: Case) -> str:
-    return hashlib.sha256(encode(fields_of(case))).hexdigest()[:12]
+    return digest(encode(fields_of(case)), 12)
 
 
 def literal(value: Any, digits: int | None = None, items: int | None = None) -> str:

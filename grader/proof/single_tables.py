@@ -10,8 +10,9 @@ from grader.course.bank import Bank
 from grader.course.course import Course
 from grader.course.lookalikes import Table
 from grader.course.outline import Exercise
+from grader.hashing import digest
 from grader.judging.course_code import course_code
-from grader.judging.digests import digest, engine_digest, files_digest
+from grader.judging.course_files import engine_digest, files_digest
 from grader.storage import cache_folder, write_atomically
 
 _DECODER = msgspec.msgpack.Decoder(Table | None)
@@ -39,10 +40,10 @@ class SingleTables:
 
     def _path(self, exercise: Exercise) -> Path:
         code, module = course_code(self._course), self._course.module(exercise.module)
-        key = digest(
+        made_from = (
             engine_digest(),
             code.of_checks(exercise, self._bank),
             code.of_symptoms(exercise),
             files_digest([module.solution, module.mistakes]),
         )
-        return cache_folder() / "tables" / f"{exercise.id}-{key}.msgpack"
+        return cache_folder() / "tables" / f"{exercise.id}-{digest(made_from)}.msgpack"

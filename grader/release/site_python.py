@@ -14,7 +14,8 @@ from pathlib import Path
 from grader.release.publishing import Files
 from grader.release.site_scripts import licence_section
 from grader.student.contents import fingerprint
-from grader.wasm.runtime import PYODIDE, Runtime, made_once, run_deno, runtime, wheels_for
+from grader.wasm.fetching import made_once, run_deno
+from grader.wasm.runtime import PYODIDE, Runtime, runtime, wheels_for
 
 _COMPILER = Path(__file__).with_name("compiler")
 _LOCK = "pyodide-lock.json"

@@ -7,7 +7,7 @@ from pathlib import Path
 import grader.web
 from grader.release.publishing import Files
 from grader.student.contents import fingerprint
-from grader.wasm.runtime import made_once, run_deno
+from grader.wasm.fetching import made_once, run_deno
 
 PAGE = Path(grader.web.__file__).with_name("page")
 _ENTRIES = ("main.js", "worker.js")

@@ -6,7 +6,7 @@ from flask import Flask, Response, redirect, request, url_for
 from jinja2 import ChoiceLoader, PackageLoader
 from werkzeug.wrappers import Response as AnyResponse
 
-from grader.classroom.desk import Conflict, Desk
+from grader.classroom.editor import Conflict, DecisionEditor
 from grader.errors import UsageError
 from grader.reports.names import display_name
 from grader.reports.pages import feedback_page
@@ -22,8 +22,8 @@ from grader.review.queues import Location
 _FEEDBACK_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
 
 
-def make_app(desk: Desk, publisher: Publisher) -> Flask:
-    app, history = Flask(__name__), History(desk)
+def make_app(editor: DecisionEditor, publisher: Publisher) -> Flask:
+    app, history = Flask(__name__), History(editor)
     loaders = [PackageLoader("grader.review"), PackageLoader("grader.reports")]
     jinja = environment().overlay(loader=ChoiceLoader(loaders))
 
@@ -35,15 +35,15 @@ def make_app(desk: Desk, publisher: Publisher) -> Flask:
     @app.get("/")
     def overview() -> Response:
         result = publisher.result
-        if isinstance(result, Outcome) and not desk.is_published:  # `grade` is running
+        if isinstance(result, Outcome) and not editor.is_published:  # `grade` is running
             result = None
         if not isinstance(result, Outcome):
             publisher.request()
-        return render("overview.html", result=result, **pages.overview(desk))
+        return render("overview.html", result=result, **pages.overview(editor))
 
     @app.get("/students")
     def students() -> AnyResponse:
-        values = pages.students(desk, request.args.get("q", ""), "absent" in request.args)
+        values = pages.students(editor, request.args.get("q", ""), "absent" in request.args)
         if request.args.get("q") and len(values["found"]) == 1:
             return redirect(pages.link(Location(values["found"][0].student)))
         return render("students.html", **values)
@@ -52,7 +52,7 @@ def make_app(desk: Desk, publisher: Publisher) -> Flask:
     def decision_page(page: str) -> AnyResponse:
         here = Location(request.args.get("student", ""), page, request.args.get("id", ""))
         if not here.student and page != "rubric":
-            start = pages.current_queue(desk.records(), here).start
+            start = pages.current_queue(editor.records(), here).start
             return redirect(pages.link_in_queue(start))
         refusal, status = "", 200
         if request.method == "POST":
@@ -60,20 +60,20 @@ def make_app(desk: Desk, publisher: Publisher) -> Flask:
                 return redirect(save(here), 303)
             except (UsageError, OSError) as error:
                 refusal, status = str(error), 409 if isinstance(error, Conflict) else 422
-        return render(f"{page}.html", refusal, status, **pages.values_for(desk, here))
+        return render(f"{page}.html", refusal, status, **pages.values_for(editor, here))
 
     def save(here: Location) -> str:
         """Returns the address to redirect to."""
         address = pages.link(here, **pages.queue_arguments())
         with publisher.changing():
-            with desk.transaction(here.student) as (standing, revision):
-                done = Form(desk, standing, here, request.form).apply()
-            graded = standing.graded.get(here.student)
+            with editor.transaction(here.student) as (state, revision):
+                done = Form(editor, state, here, request.form).apply()
+            graded = state.graded.get(here.student)
             what = display_name(graded) if graded else here.student, here.id
             history.add(revision, f"{done}: {', '.join(filter(None, what))}", address)
         if "next" not in request.form:
             return address
-        return pages.link_in_queue(pages.current_queue(standing.records(), here).after_saving(here))
+        return pages.link_in_queue(pages.current_queue(state.records(), here).after_saving(here))
 
     @app.post("/undo")
     def undo() -> AnyResponse:
@@ -82,7 +82,7 @@ def make_app(desk: Desk, publisher: Publisher) -> Flask:
 
     @app.get("/feedback")
     def feedback() -> Response:
-        page = feedback_page(desk.record(request.args.get("student", "")))
+        page = feedback_page(editor.record(request.args.get("student", "")))
         return Response(page, headers={"Content-Security-Policy": _FEEDBACK_POLICY})
 
     @app.get("/style.css")

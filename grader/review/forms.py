@@ -8,16 +8,16 @@ from datetime import datetime, time
 
 from werkzeug.datastructures import MultiDict
 
-from grader.classroom.desk import Conflict, Desk
-from grader.classroom.standing import Standing
+from grader.classroom.editor import Conflict, DecisionEditor
+from grader.classroom.state import ClassState
 from grader.decisions.digests import work_digests
 from grader.errors import UsageError
 from grader.review.queues import Location
 
 
-def version(standing: Standing, location: Location, kind: str, cause: str = "") -> str:
+def version(state: ClassState, location: Location, kind: str, cause: str = "") -> str:
     """A digest of what a form would replace, and of the work that it is about."""
-    own, graded = standing.ledger.of(location.student), standing.graded.get(location.student)
+    own, graded = state.ledger.of(location.student), state.graded.get(location.student)
     shared = own.mistakes.get(location.id, {})
     decided = {
         "exercise": (own.exercises.get(location.id), shared),
@@ -40,24 +40,24 @@ def version(standing: Standing, location: Location, kind: str, cause: str = "") 
 class Form:
     """A form that was posted."""
 
-    desk: Desk
-    standing: Standing
+    editor: DecisionEditor
+    state: ClassState
     location: Location
     fields: MultiDict[str, str]
 
     def apply(self) -> str:
-        """Returns what was done, in a few words. Call it inside a transaction of the desk."""
+        """Returns what was done, in a few words. Call it inside a transaction of the editor."""
         kind = self.text("kind")
         if kind not in _KINDS:
             raise UsageError(f"There is no form {kind!r}.")
-        if self.text("seen") != version(self.standing, self.location, kind, self.text("cause")):
+        if self.text("seen") != version(self.state, self.location, kind, self.text("cause")):
             raise Conflict(
                 "Not saved: the work or the decision has changed since this page was shown. "
                 "The page is now up to date, and the form has what you typed. To use that, "
                 "save again."
             )
         if "drop" in self.fields:
-            self.desk.drop(self.location.student, *self.subject("drop"))
+            self.editor.drop(self.location.student, *self.subject("drop"))
             return "Decision dropped"
         return _KINDS[kind](self)
 
@@ -88,7 +88,7 @@ class Form:
 
 def _exercise(form: Form) -> str:
     student, _, id = form.location
-    form.desk.mark_exercise(student, id, form.number("score"), form.text("comment"))
+    form.editor.mark_exercise(student, id, form.number("score"), form.text("comment"))
     return "Saved"
 
 
@@ -98,7 +98,7 @@ def _question(form: Form) -> str:
     is_ticked = bool(items) or "none" in form.fields
     if not is_ticked and score is None:  # a stray Enter must not give 0
         raise UsageError('Tick the items that apply or "None of these", or give a mark.')
-    form.desk.mark_answer(student, id, items if is_ticked else None, score, form.text("comment"))
+    form.editor.mark_answer(student, id, items if is_ticked else None, score, form.text("comment"))
     return "Marked"
 
 
@@ -106,43 +106,43 @@ def _added_item(form: Form) -> list[str]:
     if not (form.text("new_text") or form.text("new_points")):
         return []
     worth = form.required("new_points", "the new item's points")
-    return [form.desk.set_rubric_item(form.location.id, None, form.text("new_text"), worth)]
+    return [form.editor.set_rubric_item(form.location.id, None, form.text("new_text"), worth)]
 
 
 def _rubric(form: Form) -> str:
     question = form.location.id
-    for item in form.desk.rubric(question)[1]:
+    for item in form.editor.rubric(question)[1]:
         if item.id in form.fields.getlist("remove"):
-            form.desk.drop_rubric_item(question, item.id)
+            form.editor.drop_rubric_item(question, item.id)
             continue
         text, worth = form.text(f"text {item.id}"), form.required(f"points {item.id}", "points")
         # The page shows points rounded, and those that were left alone stay exact.
         worth = item.points if worth == round(item.points, 2) else worth
         if (text, worth) != (item.text, item.points):
-            form.desk.set_rubric_item(question, item.id, text, worth)
+            form.editor.set_rubric_item(question, item.id, text, worth)
     _added_item(form)
     return "Rubric changed"
 
 
 def _mistake(form: Form) -> str:
     cause = form.text("cause")
-    form.desk.mark_mistake(form.location.id, cause, form.number("score"), form.text("comment"))
+    form.editor.mark_mistake(form.location.id, cause, form.number("score"), form.text("comment"))
     return "Saved for all with the mistake of"
 
 
 def _hand_in(form: Form) -> str:
     student, reason = form.location.student, form.text("reason")
     if "accept" not in form.fields:
-        form.desk.give_mark(student, form.required("score", "a mark"), reason)
+        form.editor.give_mark(student, form.required("score", "a mark"), reason)
     elif form.text("score"):
         raise UsageError("Either accept the automatic marks or give a mark, and not both.")
     else:
-        form.desk.accept(student, reason)
+        form.editor.accept(student, reason)
     return "Settled"
 
 
 def _owner(form: Form) -> str:
-    form.desk.assign(form.location.student, form.text("person"))
+    form.editor.assign(form.location.student, form.text("person"))
     return "Owner named"
 
 
@@ -150,7 +150,7 @@ def _late(form: Form) -> str:
     days = form.required("days", "the days")
     if days < 0 or days != int(days):
         raise UsageError("Give the days begun as a whole number, and 0 for on time.")
-    form.desk.set_days_late(form.location.student, int(days))
+    form.editor.set_days_late(form.location.student, int(days))
     return "Days late set"
 
 
@@ -160,19 +160,19 @@ def _extension(form: Form) -> str:
         hour = time.fromisoformat(form.text("hour")) if form.text("hour") else None
     except ValueError:
         raise UsageError("Give the day on which the extension ends.") from None
-    form.desk.extend(form.location.student, datetime.combine(day, hour) if hour else day)
+    form.editor.extend(form.location.student, datetime.combine(day, hour) if hour else day)
     return "Extension granted"
 
 
 def _adjustment(form: Form) -> str:
     amount, reason = form.required("amount", "an amount, such as -5"), form.text("reason")
     points, percent = (None, amount) if form.text("unit") == "percent" else (amount, None)
-    form.desk.adjust(form.location.student, reason, points, percent)
+    form.editor.adjust(form.location.student, reason, points, percent)
     return "Adjusted"
 
 
 def _outdated(form: Form) -> str:
-    form.desk.confirm(form.location.student, *form.subject("confirm"))
+    form.editor.confirm(form.location.student, *form.subject("confirm"))
     return "Decision confirmed"
 
 

@@ -4,7 +4,7 @@ from collections import deque
 from dataclasses import dataclass
 from itertools import count
 
-from grader.classroom.desk import Conflict, Desk
+from grader.classroom.editor import Conflict, DecisionEditor
 from grader.decisions.snapshots import Revision
 
 _MAX_CHANGES = 100
@@ -21,8 +21,8 @@ class Change:
 class History:
     """Only one thread at a time may add or undo."""
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._numbers = desk, count(1)
+    def __init__(self, editor: DecisionEditor) -> None:
+        self._editor, self._numbers = editor, count(1)
         self._changes: deque[Change] = deque(maxlen=_MAX_CHANGES)
 
     @property
@@ -39,7 +39,7 @@ class History:
         if not change or str(change.number) != number:
             raise Conflict("Nothing was undone, as that is no longer the latest change.")
         try:
-            self._desk.undo(change.revision)
+            self._editor.undo(change.revision)
         except Conflict as conflict:
             self._changes.pop()
             raise Conflict(f"{conflict} ({change.text})") from None

@@ -8,8 +8,8 @@ from flask import request, url_for
 from msgspec.structs import replace
 
 from grader.classroom import remembered
-from grader.classroom.desk import Desk
-from grader.classroom.standing import Standing
+from grader.classroom.editor import DecisionEditor
+from grader.classroom.state import ClassState
 from grader.decisions.marks import causes_of
 from grader.errors import UsageError
 from grader.record import Record
@@ -54,9 +54,9 @@ def current_queue(records: list[Record], here: Location) -> Queue:
     return queues.question(records, here.id)
 
 
-def overview(desk: Desk) -> Values:
-    standing = desk.standing()
-    records = standing.records()
+def overview(editor: DecisionEditor) -> Values:
+    state = editor.state()
+    records = state.records()
     results = [it for each in records for it in each.exercises]
     failed = [each for each in results if each.status not in ("passed", "not_started")]
     made = Counter((it.id, cause) for it in failed for cause in dict.fromkeys(causes_of(it)))
@@ -65,7 +65,7 @@ def overview(desk: Desk) -> Values:
         "title": next((each.title for each in records if each.title), "Review"),
         "students": len(records),
         "graded": sum(each.score is not None for each in records),
-        "absent": len(_without_record(desk, standing)),
+        "absent": len(_without_record(editor, state)),
         "to_do": {
             "changed": queues.changed(records),
             "held": queues.held(records),
@@ -78,45 +78,45 @@ def overview(desk: Desk) -> Values:
         "decided": Counter(it.id for it in results if it.override is not None or it.comments),
         "mistakes": made.most_common(),
         "texts": {(it.id, cause.name): cause.text for it in failed for cause in it.causes},
-        "rules": {(each.exercise, each.cause): each for each in desk.mistakes()},
+        "rules": {(each.exercise, each.cause): each for each in editor.mistakes()},
     }
 
 
-def students(desk: Desk, query: str, only_absent: bool) -> Values:
-    standing, wanted = desk.standing(), words(query)
+def students(editor: DecisionEditor, query: str, only_absent: bool) -> Values:
+    state, wanted = editor.state(), words(query)
 
     def fits(record: Record) -> bool:
         own = " ".join(words(f"{display_name(record)} {record.student}"))
         return all(word in own for word in wanted)
 
-    found = ([] if only_absent else standing.records()) + _without_record(desk, standing)
+    found = ([] if only_absent else state.records()) + _without_record(editor, state)
     return {"query": query, "found": [*filter(fits, found)] if wanted else found}
 
 
-def values_for(desk: Desk, here: Location) -> Values:
-    standing = desk.standing()
-    records = standing.records()
-    values: Values = {"here": here, "version": partial(version, standing, here)}
+def values_for(editor: DecisionEditor, here: Location) -> Values:
+    state = editor.state()
+    records = state.records()
+    values: Values = {"here": here, "version": partial(version, state, here)}
     if here.page in ("question", "rubric"):
-        values["good_answer"], values["items"] = desk.rubric(here.id)
+        values["good_answer"], values["items"] = editor.rubric(here.id)
     if here.page == "rubric":
         answers = [it for each in records for it in each.written if it.id == here.id]
         uses = Counter(item.id for each in answers for item in each.items)
         return values | {"answer": answers[0], "uses": uses}
-    record = _record(standing, here.student)
+    record = _record(state, here.student)
     values |= {
         "record": record,
-        "own": standing.ledger.of(here.student),
+        "own": state.ledger.of(here.student),
         "outdated": [it for it in record.outdated if queues.location_of(record, it) == here],
         "queue": current_queue(records, here),
         "link_in_queue": link_in_queue,
     }
     if here.page == "student":
-        graded = standing.graded.get(here.student, record)
+        graded = state.graded.get(here.student, record)
         return values | {
             "graded": graded,
-            "deadline": remembered.deadline_of(desk.store.folder),
-            "people": desk.without_hand_in() if record.handed_in and not graded.work else [],
+            "deadline": remembered.deadline_of(editor.store.folder),
+            "people": editor.without_hand_in() if record.handed_in and not graded.work else [],
             "looks": [it for _, reasons in statistics.needing_a_look([record]) for it in reasons],
         }
     parts = record.exercises if here.page == "exercise" else record.written
@@ -128,12 +128,12 @@ def values_for(desk: Desk, here: Location) -> Values:
     return values | {"part": part, "causes_of": causes_of, "made": made, "alone": alone}
 
 
-def _record(standing: Standing, student: str) -> Record:
-    if student not in standing.graded and standing.resolve(student) == student:
-        return replace(standing.no_hand_in, student=student, person=student)
-    return standing.record(student)
+def _record(state: ClassState, student: str) -> Record:
+    if student not in state.graded and state.resolve(student) == student:
+        return replace(state.no_hand_in, student=student, person=student)
+    return state.record(student)
 
 
-def _without_record(desk: Desk, standing: Standing) -> list[Record]:
-    labels = (each for each in desk.without_hand_in() if each not in standing.graded)
-    return [replace(standing.no_hand_in, student=each, person=each) for each in labels]
+def _without_record(editor: DecisionEditor, state: ClassState) -> list[Record]:
+    labels = (each for each in editor.without_hand_in() if each not in state.graded)
+    return [replace(state.no_hand_in, student=each, person=each) for each in labels]

@@ -9,7 +9,7 @@ from multiprocessing.process import BaseProcess
 from pathlib import Path
 from signal import SIG_IGN, SIGINT, signal
 
-from grader.classroom.desk import Desk
+from grader.classroom.editor import DecisionEditor
 from grader.errors import UsageError
 from grader.reports.summary import Outcome
 
@@ -83,7 +83,7 @@ class Publisher:
 def _publish(folder: Path, writer: Connection) -> None:
     signal(SIGINT, SIG_IGN)  # Ctrl-C is for the server, which ends this
     try:
-        outcome = Desk(folder).publish()
+        outcome = DecisionEditor(folder).publish()
         outcome.records = []
         writer.send(outcome)
     except (UsageError, OSError) as error:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from waitress.server import create_server
 
-from grader.classroom.desk import Desk
+from grader.classroom.editor import DecisionEditor
 from grader.errors import UsageError
 from grader.reports.summary import Outcome
 from grader.review.app import make_app
@@ -19,9 +19,9 @@ _MAX_REQUEST_BYTES = 1_000_000
 
 
 def serve(folder: Path, port: int) -> Outcome:
-    desk, publisher, token = Desk(folder), Publisher(folder), secrets.token_urlsafe(24)
-    desk.standing()  # so that a typo in a decision file is reported at once
-    app = guarded(make_app(desk, publisher), token)
+    editor, publisher, token = DecisionEditor(folder), Publisher(folder), secrets.token_urlsafe(24)
+    editor.state()  # so that a typo in a decision file is reported at once
+    app = guarded(make_app(editor, publisher), token)
     gc.freeze()  # in a large class, collecting garbage takes half of each click's time
     logging.getLogger("waitress.queue").disabled = True
     try:
@@ -36,4 +36,4 @@ def serve(folder: Path, port: int) -> Outcome:
     print(f"Open this address, and keep it to yourself. Ctrl-C stops.\n\n  {address}\n", flush=True)
     server.run()  # returns at Ctrl-C, when the requests under way are answered
     publisher.stop()
-    return desk.publish()
+    return editor.publish()

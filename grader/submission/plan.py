@@ -1,13 +1,13 @@
 """One way to load an answer: the statements to run, and the files to lay beside them."""
 
 import builtins
-import hashlib
 import marshal
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
+from grader.hashing import digest
 from grader.submission.files import folder_of
 from grader.submission.names import ANY
 from grader.submission.neighbours import Neighbours
@@ -70,7 +70,7 @@ class Plan:
         recipe.tree_of = lambda id: self.statements[id].tree(self.is_plain)
         return recipe
 
-    def fingerprint(self) -> bytes:
+    def digest(self) -> str:
         """The same for two answers that load in the same way, on whatever lines they stand."""
         home, data = self.neighbours.home, self.neighbours.laid_out(self.data)
         order = {source: place for place, source in enumerate(self.sources)}
@@ -81,10 +81,10 @@ class Plan:
             [source.name for source in self.sources[1:]],
             [(bool(it.cells), self.is_plain and it.postpones_annotations) for it in self.sources],
             (data or len(self.sources) > 1) and folder_of(home.name),
-            [(path, hashlib.sha256(content).digest()) for path, content in data.items()],
+            [(path, digest(content)) for path, content in data.items()],
             [each.broken for each in self.syntax_errors()],
         )
-        return hashlib.sha256(ascii(whole).encode()).digest()
+        return digest(whole)
 
     def may_be_completed(self) -> bool:
         """Whether other code may yet make an answer of a stub, or of a missing definition."""

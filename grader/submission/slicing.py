@@ -62,11 +62,11 @@ class Index:
             return not statement.is_definition
         if statement not in self._patches:
             used = statement.uses - self.course.exercise_names
-            helpers = (each for name in used for each in self._named(name))
+            helpers = (each for name in used for each in self._last_definition(name))
             self._patches[statement] = statement.patches or any(it.patches for it in helpers)
         return self._patches[statement]
 
-    def _named(self, name: str) -> Iterable[Statement]:
+    def _last_definition(self, name: str) -> Iterable[Statement]:
         return (each for each in self.binders.get(name, ())[-1:] if each.is_definition)
 
 
@@ -162,7 +162,7 @@ class Slice:
         ]
         for name in statement.uses if len(self._indexes) > 1 else ():
             askers = self._askers[name]
-            if own not in askers and len(askers) < 2:  # two have asked in every file
+            if own not in askers and len(askers) < 2:  # two askers have covered every file
                 askers.add(own)
                 self._pending += [(it, name, False) for it in self._holders[name] if it != own]
         if statement.uses & SURROUNDINGS and not statement.is_import:
@@ -205,11 +205,11 @@ def _namesakes(statements: Sequence[Statement], course: Course) -> set[Statement
         for each in statements
         if not (each.is_constant or each.is_definition or each.imports)
         and (names := each.binds & taken & course.exercise_names)
-        and not _hands_on(each.node, names)
+        and not _may_wrap(each.node, names)
     }
 
 
-def _hands_on(statement: ast.stmt, names: frozenset[str]) -> bool:
+def _may_wrap(statement: ast.stmt, names: frozenset[str]) -> bool:
     """Whether it may wrap or redefine one of these, as in `loss = cache(loss)`."""
     nodes = list(ast.walk(statement))
     owners = {node.value for node in nodes if isinstance(node, ast.Attribute)}

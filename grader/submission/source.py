@@ -1,6 +1,5 @@
 """One student's work, as text."""
 
-import hashlib
 import re
 from bisect import bisect_right
 from collections import defaultdict
@@ -9,6 +8,7 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 
 from grader.course.course import Course
+from grader.hashing import digest
 from grader.submission.files import File, Unread, folder_of, stem
 from grader.submission.manifest import Manifest
 
@@ -47,16 +47,16 @@ class Source:
         return self.text.split("\n")
 
     @cached_property
-    def digest(self) -> bytes:
-        return _digest([getattr(self, each.name) for each in fields(self)])
+    def digest(self) -> str:
+        return digest([getattr(self, each.name) for each in fields(self)])
 
-    def digest_of_lines(self, first: int, last: int) -> bytes:
+    def digest_of_lines(self, first: int, last: int) -> str:
         if (first, last) not in self._digests:  # thousands of statements may share a long line
-            self._digests[first, last] = _digest(self.lines[first - 1 : last])
+            self._digests[first, last] = digest(self.lines[first - 1 : last])
         return self._digests[first, last]
 
     @cached_property
-    def _digests(self) -> dict[tuple[int, int], bytes]:
+    def _digests(self) -> dict[tuple[int, int], str]:
         return {}
 
     @cached_property
@@ -121,7 +121,3 @@ def by_import_name(sources: Mapping[str, Source]) -> dict[str, list[Source]]:
         for each in {name.lower(), stem(name)}:
             by_name[each].append(source)
     return by_name
-
-
-def _digest(value: object) -> bytes:
-    return hashlib.sha256(ascii(value).encode()).digest()

@@ -5,7 +5,6 @@ import __future__
 import ast
 import builtins
 import copy
-import hashlib
 import re
 import warnings
 from collections.abc import Iterator, Sequence
@@ -13,6 +12,7 @@ from functools import cached_property, lru_cache
 from types import CodeType
 from weakref import WeakValueDictionary
 
+from grader.hashing import digest
 from grader.submission import names
 from grader.submission.ipython import unwrapped, with_last_output
 from grader.submission.parsing import UNPARSABLE, Broken, parse
@@ -70,12 +70,11 @@ class Statement:
         return is_formula or not (self.is_constant or self.is_definition)
 
     @cached_property
-    def digest(self) -> bytes:
+    def digest(self) -> str:
         """Stays the same when it moves to other lines. Several statements may share a line."""
         text = self.source.digest_of_lines(self.first_line, self.last_line)
-        both = sorted(self.binds), sorted(self.uses)
-        parts = self.node.col_offset, both, self.is_live, self.broken
-        return hashlib.sha256(text + ascii(parts).encode()).digest()
+        binds, uses = sorted(self.binds), sorted(self.uses)
+        return digest((text, self.node.col_offset, binds, uses, self.is_live, self.broken))
 
     @cached_property
     def structure(self) -> tuple[str, ...]:

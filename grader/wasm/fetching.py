@@ -13,6 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from grader.errors import UsageError
+from grader.hashing import digest
 from grader.storage import cache_folder
 
 Stage = Callable[[Path], object]  # puts something into the unfinished folder
@@ -74,8 +75,7 @@ def made_once(
     It gets its name only when it is whole, and a second process waits for the first. If it is
     no longer whole, as after a tool has tidied the cache, it is made again.
     """
-    key = hashlib.sha256(ascii(recipe).encode()).hexdigest()[:12]
-    folder = cache_folder().resolve() / "wasm" / f"{name}-{key}"
+    folder = cache_folder().resolve() / "wasm" / f"{name}-{digest(recipe, 12)}"
     if not is_whole(folder):
         require_tools()
         from filelock import FileLock

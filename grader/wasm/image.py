@@ -4,7 +4,6 @@ It stands for the warm process that Linux forks. No submitted code has run in it
 only read it.
 """
 
-import hashlib
 import json
 import shutil
 import subprocess
@@ -20,6 +19,7 @@ from msgspec.structs import replace
 from grader.course.course import Course
 from grader.course.packages import installed_for
 from grader.errors import UsageError
+from grader.hashing import digest
 from grader.wasm.command import deno_command, deno_environment
 from grader.wasm.fetching import Stage, made_once, require_tools
 from grader.wasm.runtime import PYODIDE, PYTHON, runtime, wheels_for
@@ -47,7 +47,7 @@ def image_of(
     moved = Mount(tuple(f"/course/{n}" for n in range(len(course.folders))), course.code.package)
     terms = Terms("/work", 0, 0, moved, trials, ("numpy", *imports), WASM, rules)
     files = *sources.values(), *_SCRIPTS, Path(__file__)
-    hashes = [hashlib.sha256(each.read_bytes()).hexdigest() for each in files]
+    hashes = [digest(each.read_bytes()) for each in files]
     recipe = list(sources), hashes, terms, PYODIDE, [each.name for each in wheels]
     lay_out = partial(_lay_out, fetched.pyodide, wheels, sources, terms)
     stages: list[Stage] = [lay_out, _warm_up, _drop_old_images]

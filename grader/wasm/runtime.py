@@ -12,15 +12,12 @@ from grader.errors import UsageError
 from grader.wasm.fetching import (
     FetchError,
     Stage,
-    deno,
     is_intact,
     made_once,
     run_deno,
     run_pip,
     verifying,
 )
-
-__all__ = ["Runtime", "deno", "made_once", "run_deno", "runtime", "wheels_for"]
 
 PYODIDE, PYTHON, PLATFORM = "314.0.8", "3.14", "pyemscripten_2026_0_wasm32"
 _BUILD = f"cp314-cp314-{PLATFORM}.whl"

@@ -88,8 +88,8 @@ class Loader:
                 break
             waiting = [step for step in failed if not set(step.binds) <= namespace.keys()]
         for called in (name for step in steps for name in step.calls):
-            if not _holds(namespace, called):
-                namespace.pop(called, None)  # and so is `sum = 0`
+            if not _is_callable(namespace, called):
+                namespace.pop(called, None)  # so that `sum = 0` does not hide the built-in
 
     def _run_in_turn(
         self, steps: list[Step], namespace: dict[str, Any], follows_names: bool
@@ -100,7 +100,7 @@ class Loader:
             functions = {n: namespace[n] for n in step.binds if callable(namespace.get(n))}
             self._run(step, namespace)
             # Scratch code such as `loss = loss(...)` is taken back.
-            namespace.update({n: f for n, f in functions.items() if not _holds(namespace, n)})
+            namespace.update({n: f for n, f in functions.items() if not _is_callable(namespace, n)})
             if (error := self.failed_steps.get(step.id)) is None:
                 queue += [each for name in step.binds for each in lacking.pop(name, ())]
             elif follows_names and isinstance(error, NameError):
@@ -129,7 +129,7 @@ class _LiveBuiltins(dict[str, Any]):
         return vars(builtins)[name]
 
 
-def _holds(namespace: dict[str, Any], function: str) -> bool:
+def _is_callable(namespace: dict[str, Any], function: str) -> bool:
     return callable(namespace.get(function))
 
 

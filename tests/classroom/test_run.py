@@ -13,7 +13,7 @@ from grader.classroom.run import grade_class
 from grader.classroom.store import Store, open_store
 from grader.course.assignment import Limits
 from grader.errors import GraderFault, UsageError
-from grader.judging import digests
+from grader.judging import course_files
 from grader.judging.pool import Setup
 from grader.processes import CAN_FORK
 from grader.record import from_json, to_json
@@ -104,7 +104,7 @@ def test_the_set_up_is_in_the_fingerprint(change):
 
 
 def test_a_changed_check_reaches_everyone(course, monkeypatch, tmp_path):
-    monkeypatch.setattr(digests, "EXERCISES", write_folder(tmp_path / "a", {"t/x.py": "1"}))
+    monkeypatch.setattr(course_files, "EXERCISES", write_folder(tmp_path / "a", {"t/x.py": "1"}))
     course.grade()
     write_folder(tmp_path / "a", {"t/x.py": "2"})
     assert course.grade().graded == 3

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 import pytest
 from werkzeug.test import Client
 
-from grader.classroom.desk import Desk
+from grader.classroom.editor import DecisionEditor
 from grader.review.app import make_app
 from grader.review.guard import guarded
 from grader.review.publisher import Publisher
@@ -40,70 +40,70 @@ class Tab:
 
 
 @pytest.fixture
-def desk(tmp_path):
+def editor(tmp_path):
     own = {"ann": ["sign"], "bob": ["sign"], "cy": ["sign", "scale"], "di": []}
     store_in(tmp_path, *(graded(name, causes) for name, causes in own.items()))
-    return Desk(tmp_path)
+    return DecisionEditor(tmp_path)
 
 
 @pytest.fixture
-def client(desk):
-    publisher = Publisher(desk.store.folder)
-    yield Client(guarded(make_app(desk, publisher), "key"))
+def client(editor):
+    publisher = Publisher(editor.store.folder)
+    yield Client(guarded(make_app(editor, publisher), "key"))
     publisher.stop()
 
 
-def marks(desk):
-    return [each.exercises[0].final_score for each in desk.records()]
+def marks(editor):
+    return [each.exercises[0].final_score for each in editor.records()]
 
 
-def written(desk):
-    return [each.written[0].score for each in desk.records()]
+def written(editor):
+    return [each.written[0].score for each in editor.records()]
 
 
-def test_one_students_mark_is_saved_at_once_and_undone(client, desk):
+def test_one_students_mark_is_saved_at_once_and_undone(client, editor):
     tab = Tab(client, "exercise", student="ann", id=LOSS)
     tab.send("exercise", score="3,5", comment="Nearly.\r\nLook again.")
-    [result] = desk.store.read("ann").exercises
+    [result] = editor.store.read("ann").exercises
     assert (result.override, result.comments) == (3.5, ["Nearly.\nLook again."])
     assert "Look again." in client.get("/key/feedback?student=ann").text
     tab.send("exercise", score="1").undo()
-    assert marks(desk) == [3.5, 2, 0, 4]
-    assert desk.store.read("ann").exercises[0].override == 3.5
+    assert marks(editor) == [3.5, 2, 0, 4]
+    assert editor.store.read("ann").exercises[0].override == 3.5
     tab.undo()
-    assert marks(desk) == [2, 2, 0, 4]
-    assert "Look again." not in desk.store.page_path("ann").read_text("utf-8")
+    assert marks(editor) == [2, 2, 0, 4]
+    assert "Look again." not in editor.store.page_path("ann").read_text("utf-8")
     assert "Undo" not in tab.text
 
 
-def test_a_mark_for_a_mistake_reaches_all_who_made_only_that(client, desk):
+def test_a_mark_for_a_mistake_reaches_all_who_made_only_that(client, editor):
     tab = Tab(client, "exercise", id=LOSS, cause="sign")
     assert "1 of 3" in tab.text and "1 of them made a further mistake" in tab.text
     tab.send("mistake", score="3", comment="A small slip.")
-    assert marks(desk) == [3, 3, 0, 4]
+    assert marks(editor) == [3, 3, 0, 4]
     tab.undo()
-    assert marks(desk) == [2, 2, 0, 4]
+    assert marks(editor) == [2, 2, 0, 4]
 
 
-def test_a_rubric_grows_while_marking_and_is_reweighted_afterwards(client, desk):
+def test_a_rubric_grows_while_marking_and_is_reweighted_afterwards(client, editor):
     tab = Tab(client, "question", student="bob", id=WHY)
     tab.send("question", new_text="Names the cost", new_points="2", next="")
-    [item] = desk.rubric(WHY)[1]
+    [item] = editor.rubric(WHY)[1]
     tab.send("question", item=item.id, next="").send("question", none="", next="")
     assert "student=ann" in tab.address  # who was skipped
     assert tab.send("question", score="5", next="").address.endswith("/key/")
-    assert written(desk) == [5, 2, 2, 0]
+    assert written(editor) == [5, 2, 2, 0]
 
     rubric = Tab(client, "rubric", id=WHY)
     rubric.send("rubric", **{f"points {item.id}": "4", f"text {item.id}": "Names the saving"})
-    desk.publish()
-    scores = [float(row["score"]) for row in rows_of(desk.store.folder / "grades.csv")]
+    editor.publish()
+    scores = [float(row["score"]) for row in rows_of(editor.store.folder / "grades.csv")]
     assert scores == [7, 6, 4, 4]
-    assert "Names the saving" in desk.store.page_path("bob").read_text("utf-8")
+    assert "Names the saving" in editor.store.page_path("bob").read_text("utf-8")
     rubric.send("rubric", remove=item.id)
-    assert written(desk) == [5, None, None, 0]
+    assert written(editor) == [5, None, None, 0]
     rubric.undo()
-    assert written(desk) == [5, 4, 4, 0]
+    assert written(editor) == [5, 4, 4, 0]
 
 
 @pytest.mark.parametrize(
@@ -117,13 +117,13 @@ def test_a_rubric_grows_while_marking_and_is_reweighted_afterwards(client, desk)
         ("student", "hand_in", {"reason": "Kept"}, "Give a mark"),
     ],
 )
-def test_bad_input_changes_nothing_and_comes_back(client, desk, page, kind, typed, refusal):
-    before = desk.records()
+def test_bad_input_changes_nothing_and_comes_back(client, editor, page, kind, typed, refusal):
+    before = editor.records()
     id = {"exercise": LOSS, "question": WHY}.get(page, "")
     tab = Tab(client, page, student="ann", id=id).send(kind, **typed)
     assert tab.status == 422 and refusal in tab.text
     assert ["Kept"] in Forms(tab.text).filled(kind).values()
-    assert (desk.records(), desk.rubric(WHY)) == (before, ("", []))
+    assert (editor.records(), editor.rubric(WHY)) == (before, ("", []))
 
 
 @pytest.mark.parametrize(
@@ -137,9 +137,9 @@ def test_bad_input_changes_nothing_and_comes_back(client, desk, page, kind, type
         ("student", "adjustment", "reason", {"amount": "1"}),
     ],
 )
-def test_a_second_tab_overwrites_nothing_unseen(client, desk, page, kind, field, others):
+def test_a_second_tab_overwrites_nothing_unseen(client, editor, page, kind, field, others):
     def saved():
-        return repr((desk.record("ann"), desk.rubric(WHY)))
+        return repr((editor.record("ann"), editor.rubric(WHY)))
 
     id = {"exercise": LOSS, "student": ""}.get(page, WHY)
     first, second = (Tab(client, page, student="ann", id=id) for _ in range(2))
@@ -153,75 +153,75 @@ def test_a_second_tab_overwrites_nothing_unseen(client, desk, page, kind, field,
     assert "The second" in saved()
 
 
-def test_tabs_on_different_things_are_merged_and_undo_names_its_change(client, desk):
+def test_tabs_on_different_things_are_merged_and_undo_names_its_change(client, editor):
     first = Tab(client, "exercise", student="ann", id=LOSS)
     second = Tab(client, "question", student="ann", id=WHY)
     first.send("exercise", score="3")
     second.send("question", score="5")
     assert first.undo().status == 409
-    assert desk.record("ann").score == 8
+    assert editor.record("ann").score == 8
 
 
-def test_undo_keeps_what_was_edited_by_hand(client, desk):
+def test_undo_keeps_what_was_edited_by_hand(client, editor):
     tab = Tab(client, "exercise", student="ann", id=LOSS).send("exercise", score="3")
-    path = desk.store.folder / "decisions/students/ann.toml"
+    path = editor.store.folder / "decisions/students/ann.toml"
     path.write_text(path.read_text("utf-8").replace("score = 3", "score = 1"), "utf-8")
     assert tab.undo().status == 409
-    assert marks(desk)[0] == 1
+    assert marks(editor)[0] == 1
 
 
-def test_changed_work_is_not_marked_unseen_and_comes_up_first(client, desk):
+def test_changed_work_is_not_marked_unseen_and_comes_up_first(client, editor):
     tab = Tab(client, "exercise", student="bob", id=LOSS).send("exercise", score="3")
-    store_in(desk.store.folder, graded("bob", ["sign"], code="return 2"))
+    store_in(editor.store.folder, graded("bob", ["sign"], code="return 2"))
     assert tab.send("exercise", score="4").status == 409
     first = re.search(r'href="/key/([^"]+)" data-key="j"', Tab(client, "").text)[1]
     assert "student=bob" in first and "by=changed" in first
     tab = Tab(client, "exercise", student="bob", id=LOSS, by="changed")
-    assert marks(desk)[1] == 2
+    assert marks(editor)[1] == 2
     tab.send("outdated", confirm=f"exercise {LOSS}")
-    assert marks(desk)[1] == 3
+    assert marks(editor)[1] == 3
     tab.undo()
-    assert desk.record("bob").outdated
+    assert editor.record("bob").outdated
     tab.send("outdated", drop=f"exercise {LOSS}")
-    assert (marks(desk)[1], desk.record("bob").outdated) == (2, [])
+    assert (marks(editor)[1], editor.record("bob").outdated) == (2, [])
 
 
-def test_what_was_typed_outlives_its_form_and_its_student(client, desk):
+def test_what_was_typed_outlives_its_form_and_its_student(client, editor):
     one, other = (Tab(client, "exercise", student=name, id=LOSS) for name in ("ann", "bob"))
-    store_in(desk.store.folder, graded("ann", code="return 2"))
-    desk.store.record_path("bob").unlink()
+    store_in(editor.store.folder, graded("ann", code="return 2"))
+    editor.store.record_path("bob").unlink()
     for tab in (one, other):
         assert tab.send("mistake", comment="A long comment").status == 409
         assert "A long comment" in tab.text
 
 
-def test_a_held_hand_in_is_settled_and_adjusted(client, desk):
-    store_in(desk.store.folder, graded("ed", answer="", score=None, held=["A file is unread."]))
+def test_a_held_hand_in_is_settled_and_adjusted(client, editor):
+    store_in(editor.store.folder, graded("ed", answer="", score=None, held=["A file is unread."]))
     tab = Tab(client, "student", by="held")
     assert "Held: 1 of 1" in tab.text and "A file is unread." in tab.text
     tab.send("hand_in", accept="").send("adjustment", amount="-10", unit="percent", reason="Late")
-    assert desk.store.read("ed").score == 3
+    assert editor.store.read("ed").score == 3
     tab.send("adjustment", drop="adjustment 0").send("hand_in", score="9")
-    assert desk.store.read("ed").score == 9
+    assert editor.store.read("ed").score == 9
     tab.send("hand_in", drop="hand_in")
-    assert desk.store.read("ed").score is None
+    assert editor.store.read("ed").score is None
 
 
-def test_somebody_with_no_hand_in_gets_a_mark_or_is_named_as_an_owner(client, desk):
+def test_somebody_with_no_hand_in_gets_a_mark_or_is_named_as_an_owner(client, editor):
     roster = "id,name\n4001,ann\n4002,Flo Roe\n4003,Gus Poe\n"
     options = '{"roster": "roster.csv"}'
-    write_folder(desk.store.folder / "settings", {"roster.csv": roster, "options.json": options})
-    store_in(desk.store.folder, graded("x", answer="", score=None, held=["Whose?"], work=""))
+    write_folder(editor.store.folder / "settings", {"roster.csv": roster, "options.json": options})
+    store_in(editor.store.folder, graded("x", answer="", score=None, held=["Whose?"], work=""))
     tab = Tab(client, "students", q="flo").send("hand_in", score="0", reason="No work")
-    assert [each.score for each in desk.records() if not each.handed_in] == [0]
+    assert [each.score for each in editor.records() if not each.handed_in] == [0]
     tab.undo()
-    assert all(each.handed_in for each in desk.records())
+    assert all(each.handed_in for each in editor.records())
     Tab(client, "student", student="x").send("owner", person="Gus Poe")
-    assert "Gus Poe" in desk.record("x").held[-1]
+    assert "Gus Poe" in editor.record("x").held[-1]
 
 
-def test_students_text_stays_text(client, desk):
-    store_in(desk.store.folder, graded(MARKUP, ["sign"], MARKUP, MARKUP, entries=[MARKUP]))
+def test_students_text_stays_text(client, editor):
+    store_in(editor.store.folder, graded(MARKUP, ["sign"], MARKUP, MARKUP, entries=[MARKUP]))
     tabs = [Tab(client, "students"), Tab(client, "student", student=MARKUP)]
     for page, id in ("exercise", LOSS), ("question", WHY):
         tabs += [Tab(client, page, student=MARKUP, id=id).send(page, score="1", comment=MARKUP)]
@@ -243,9 +243,9 @@ def test_students_text_stays_text(client, desk):
         ("/key", {"Sec-Fetch-Site": "same-site"}),
     ],
 )
-def test_only_the_instructors_own_tab_is_let_in(client, desk, prefix, headers):
+def test_only_the_instructors_own_tab_is_let_in(client, editor, prefix, headers):
     fields = Forms(Tab(client, "exercise", student="ann", id=LOSS).text).filled("exercise", score=4)
     address = f"{prefix}/exercise?student=ann&id={LOSS}"
     assert client.get(address, headers=headers).status_code == 403
     assert client.post(address, headers=headers, data=fields).status_code == 403
-    assert marks(desk)[0] == 2
+    assert marks(editor)[0] == 2

@@ -13,7 +13,7 @@ from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.classes import students
 from benchmarks.timing import SGDKIT, Figure, timed
-from grader.classroom.desk import Desk
+from grader.classroom.editor import DecisionEditor
 from grader.classroom.store import REPORT, SETTINGS, Store
 from grader.record import to_json
 
@@ -34,11 +34,11 @@ def after_grading(folder: Path, size: int) -> Iterator[Figure]:
 
 
 def _publishing(out: Path, size: int) -> Iterator[Figure]:
-    yield f"sheets and zip of {size}, all new", _cpu_time(lambda: Desk(out).publish())
-    desk = Desk(out)
-    record = desk.records()[0]
-    desk.mark_exercise(record.student, record.exercises[0].id, 0)
-    yield "the same after one decision", _cpu_time(lambda: Desk(out).publish())
+    yield f"sheets and zip of {size}, all new", _cpu_time(lambda: DecisionEditor(out).publish())
+    editor = DecisionEditor(out)
+    record = editor.records()[0]
+    editor.mark_exercise(record.student, record.exercises[0].id, 0)
+    yield "the same after one decision", _cpu_time(lambda: DecisionEditor(out).publish())
 
 
 def _clicks(page: Page, address: str, size: int) -> Iterator[Figure]:
@@ -98,7 +98,7 @@ def _graded_class(folder: Path, size: int) -> Path:
     """As from Canvas, where half have uploaded a zip and half a Python file."""
     for student in students(_GRADED):
         student.write_modules(folder / "few" / student.name)
-    out, sheet = folder / "desk", folder / "gradebook.csv"
+    out, sheet = folder / "review", folder / "gradebook.csv"
     rows = [f"Student s{number:04},{10_000 + number},s{number:04},A," for number in range(size)]
     head = ["Student,ID,SIS Login ID,Section,Homework (1)", "Points Possible,,,,20"]
     sheet.write_text("\n".join(head + rows), "utf-8")

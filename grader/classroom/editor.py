@@ -10,10 +10,10 @@ from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 
-from grader.classroom import remembered
-from grader.classroom.publishing import publish
+from grader.classroom import adjustments, remembered
+from grader.classroom.publishing import publish, withdraw_sheets
 from grader.classroom.roster import Roster
-from grader.classroom.standing import Standing, withdraw
+from grader.classroom.state import ClassState
 from grader.classroom.store import GRADES, Store
 from grader.course.typed_toml import read_toml
 from grader.decisions import editing, snapshots
@@ -29,7 +29,7 @@ class Conflict(UsageError):
     """What was on the screen has changed meanwhile, in another tab or by a run of `grade`."""
 
 
-class Desk:
+class DecisionEditor:
     """Threads may share one. Whatever is refused raises UsageError, and changes nothing."""
 
     def __init__(self, folder: Path) -> None:
@@ -38,18 +38,20 @@ class Desk:
         if not self.store.read_all()[0]:
             raise UsageError(f"{folder} holds no grades. Give the --out of `sgdkit grade`.")
 
-    def standing(self) -> Standing:
+    def state(self) -> ClassState:
         """All as it is now. Use it to read several things at once."""
         with self._mutex:
             deadline = remembered.deadline_of(self.store.folder)
-            return Standing(self.store, self.store.read_all()[0], deadline, self.roster())
+            stored = self.store.read_all()[0]
+            adjustments.ensure_file(self.store, stored.values())
+            return ClassState(self.store, stored, deadline, self.roster())
 
     def records(self) -> list[Record]:
-        """Final and in brief: without checks, code and notes."""
-        return self.standing().records()
+        """With the decisions applied, and in brief: without checks, code and notes."""
+        return self.state().records()
 
     def record(self, student: str) -> Record:
-        return self.standing().record(student)
+        return self.state().record(student)
 
     def roster(self) -> Roster | None:
         folder = self.store.folder
@@ -65,7 +67,7 @@ class Desk:
 
     def without_hand_in(self) -> list[str]:
         """The roster's people whom no hand-in belongs to, by the labels that other methods take."""
-        roster, claims = self.roster(), self.standing().claims
+        roster, claims = self.roster(), self.state().claims
         labels = roster.people.labels() if roster else []
         return [label for place, label in enumerate(labels) if place not in claims]
 
@@ -74,8 +76,8 @@ class Desk:
 
     def rubric(self, question: str) -> tuple[str, list[RubricItem]]:
         """A good answer, and the items with what they are worth in this assignment."""
-        standing = self.standing()
-        rubric, max_score = standing.ledger.rubrics.get(question), _asked(standing, question)
+        state = self.state()
+        rubric, max_score = state.ledger.rubrics.get(question), _points_of(state, question)
         return (rubric.answer, [*rubric.scaled(max_score).values()]) if rubric else ("", [])
 
     @property
@@ -85,20 +87,20 @@ class Desk:
     def publish(self) -> Outcome:
         """Bring all records, pages and sheets up to date. Changes wait until that is done."""
         with self.store.deciding():
-            standing = self.standing()
-            standing.require_sense({it.id for r in standing.graded.values() for it in r.exercises})
-            records = standing.save_all()
-            notices = [*remembered.notices_of(self.store.folder), *standing.notices(records)]
+            state = self.state()
+            state.require_known_names({it.id for r in state.graded.values() for it in r.exercises})
+            records = state.save_all()
+            notices = [*remembered.notices_of(self.store.folder), *state.notices(records)]
             outcome = Outcome(records, graded=0, notices=notices)
             publish(self.store, outcome, self.roster())
             return outcome
 
     def mark_exercise(self, student: str, id: str, score: float | None, comment: str = "") -> None:
         """With no score the mark is the automatic one, or that for its mistake."""
-        with self._changing(student) as (standing, graded):
-            _require_within(score, _part(graded.exercises, id).max_score)
+        with self._editing_hand_in(student) as (state, graded):
+            _require_within(score, _with_id(graded.exercises, id).max_score)
             values = {"score": score, "comment": comment or None}
-            editing.decide(standing.ledger, graded, ("exercise", id), values)
+            editing.decide(state.ledger, graded, ("exercise", id), values)
 
     def mark_answer(
         self,
@@ -109,104 +111,104 @@ class Desk:
         comment: str = "",
     ) -> None:
         """No items are worth 0, and None leaves it unmarked. A score outranks the items."""
-        with self._changing(student) as (standing, graded):
-            _require_within(score, _part(graded.written, id).max_score)
-            rubric = standing.ledger.rubrics.get(id)
+        with self._editing_hand_in(student) as (state, graded):
+            _require_within(score, _with_id(graded.written, id).max_score)
+            rubric = state.ledger.rubrics.get(id)
             if lost := [it for it in items or () if not rubric or it not in rubric.items]:
                 raise Conflict(f"The rubric has no item {lost[0]!r}.")
             listed = None if items is None else list(items)
             values = {"items": listed, "score": score, "comment": comment or None}
-            editing.decide(standing.ledger, graded, ("question", id), values)
+            editing.decide(state.ledger, graded, ("question", id), values)
 
     def accept(self, student: str, reason: str = "") -> None:
         """Let a held hand-in's automatic marks count."""
-        with self._changing(student) as (standing, graded):
+        with self._editing_hand_in(student) as (state, graded):
             if not graded.exercises:
                 raise UsageError("It was not graded, so there are no marks to accept.")
             values = {"accept": True, "score": None, "reason": reason or None}
-            editing.decide(standing.ledger, graded, ("hand_in", ""), values)
+            editing.decide(state.ledger, graded, ("hand_in", ""), values)
 
     def give_mark(self, student: str, score: float, reason: str = "") -> None:
         """For a whole hand-in, or for one of `without_hand_in`. Lateness still counts."""
-        with self._named(student) as (standing, name):
-            graded = standing.graded.get(name)
-            _require_within(score, (graded or standing.no_hand_in).max_score)
+        with self._editing_student(student) as (state, name):
+            graded = state.graded.get(name)
+            _require_within(score, (graded or state.no_hand_in).max_score)
             if graded and graded.handed_in:
                 if (roster := self.roster()) and not (
                     graded.work or roster.people.owners_of(graded)
                 ):
                     raise UsageError("A mark would reach nobody. First say whose hand-in it is.")
                 values = {"accept": None, "score": score, "reason": reason or None}
-                editing.decide(standing.ledger, graded, ("hand_in", ""), values)
+                editing.decide(state.ledger, graded, ("hand_in", ""), values)
             else:
                 values = {"score": score, "reason": reason or None}
-                editing.enter(standing.ledger, name, "absent", values)
+                editing.enter(state.ledger, name, "absent", values)
 
     def assign(self, student: str, person: str) -> None:
         """Say whose a hand-in is. It stays held until `grade` has marked it as theirs."""
-        with self._changing(student) as (standing, graded):
+        with self._editing_hand_in(student) as (state, graded):
             if not (roster := self.roster()):
                 raise UsageError("There is no roster. Give `sgdkit grade` one, with --roster.")
             label = roster.people.label(roster.people.require(person))
-            editing.name_owner(standing.ledger, graded.student, label)
+            editing.name_owner(state.ledger, graded.student, label)
 
     def set_days_late(self, student: str, days: int) -> None:
-        with self._changing(student) as (standing, graded):
-            editing.decide(standing.ledger, graded, ("late", ""), {"days": days})
+        with self._editing_hand_in(student) as (state, graded):
+            editing.decide(state.ledger, graded, ("late", ""), {"days": days})
 
     def extend(self, student: str, until: date) -> None:
         """`until` is a time, or a date for the end of that day."""
-        with self._named(student) as (standing, name):
-            editing.enter(standing.ledger, name, "extension", {"until": until})
+        with self._editing_student(student) as (state, name):
+            editing.enter(state.ledger, name, "extension", {"until": until})
 
     def adjust(
         self, student: str, reason: str, points: float | None = None, percent: float | None = None
     ) -> None:
-        with self._named(student) as (standing, name):
+        with self._editing_student(student) as (state, name):
             values = {"points": points, "percent": percent, "reason": reason}
-            editing.enter(standing.ledger, name, "adjustment", values)
+            editing.enter(state.ledger, name, "adjustment", values)
 
     def confirm(self, student: str, kind: str, id: str = "") -> None:
         """Let one of the record's `outdated` decisions apply to the work as it is now."""
-        with self._changing(student) as (standing, graded):
-            editing.confirm(standing.ledger, standing.graded, graded, (kind, id))
+        with self._editing_hand_in(student) as (state, graded):
+            editing.confirm(state.ledger, state.graded, graded, (kind, id))
 
     def drop(self, student: str, kind: str, id: str = "") -> None:
         """`kind` is that of an `Outdated`, "extension", "owner", or "adjustment" with its index."""
-        with self._named(student) as (standing, name):
-            editing.drop(standing.ledger, standing.graded.get(name), name, (kind, id))
+        with self._editing_student(student) as (state, name):
+            editing.drop(state.ledger, state.graded.get(name), name, (kind, id))
 
     def mark_mistake(
         self, exercise: str, cause: str, score: float | None, comment: str = ""
     ) -> None:
         """For all who made it, now or later. With neither score nor comment, it is dropped."""
-        with self._locked() as standing:
-            results = [it for each in standing.graded.values() for it in each.exercises]
-            _require_within(score, _part(results, exercise).max_score)
-            editing.mark_mistake(standing.ledger, standing.graded, exercise, cause, score, comment)
+        with self._locked() as state:
+            results = [it for each in state.graded.values() for it in each.exercises]
+            _require_within(score, _with_id(results, exercise).max_score)
+            editing.mark_mistake(state.ledger, state.graded, exercise, cause, score, comment)
 
     def set_rubric_item(self, question: str, id: str | None, text: str, points: float) -> str:
         """Rewords or reweights an item for all who have it. With no id it adds one."""
-        with self._locked() as standing:
-            max_score = _asked(standing, question)
-            return editing.set_item(standing.ledger, question, max_score, id, text, points)
+        with self._locked() as state:
+            max_score = _points_of(state, question)
+            return editing.set_item(state.ledger, question, max_score, id, text, points)
 
     def drop_rubric_item(self, question: str, id: str) -> None:
         """The answers that have it are brought up again."""
-        with self._locked() as standing:
-            editing.drop_item(standing.ledger, question, id)
+        with self._locked() as state:
+            editing.drop_item(state.ledger, question, id)
 
     @contextmanager
-    def transaction(self, student: str) -> Iterator[tuple[Standing, snapshots.Revision]]:
+    def transaction(self, student: str) -> Iterator[tuple[ClassState, snapshots.Revision]]:
         """Changes for one student or the class, of which all are saved, or none if one is refused.
 
         Nobody else writes meanwhile. The revision is filled in at the end, for `undo`.
         """
-        with self._locked() as standing:
-            before = snapshots.take(standing.ledger.paths_for(student))
+        with self._locked() as state:
+            before = snapshots.take(state.ledger.paths_for(student))
             revision = snapshots.Revision(student)
             try:
-                yield standing, revision
+                yield state, revision
             except (UsageError, OSError):
                 self._restore(student, snapshots.outdated(before))
                 raise
@@ -221,36 +223,36 @@ class Desk:
 
     def _restore(self, student: str, files: snapshots.Snapshot) -> None:
         if files:
-            withdraw(self.store)
+            withdraw_sheets(self.store)
             snapshots.restore(files)
-            self.standing().save([student])
+            self.state().save([student])
 
     @contextmanager
-    def _locked(self) -> Iterator[Standing]:
+    def _locked(self) -> Iterator[ClassState]:
         with self.store.deciding():
-            standing = self.standing()
-            standing.ledger.before_change = lambda: withdraw(self.store)
-            yield standing
+            state = self.state()
+            state.ledger.before_change = lambda: withdraw_sheets(self.store)
+            yield state
 
     @contextmanager
-    def _named(self, name: str) -> Iterator[tuple[Standing, str]]:
-        with self._locked() as standing:
-            if not (student := standing.resolve(name)):
+    def _editing_student(self, name: str) -> Iterator[tuple[ClassState, str]]:
+        with self._locked() as state:
+            if not (student := state.resolve(name)):
                 raise UsageError(f"There is no student {name!r}.")
-            yield standing, student
-            after = standing.read_again()
+            yield state, student
+            after = state.reload_decisions()
             after.pin()
             after.save([student])
 
     @contextmanager
-    def _changing(self, name: str) -> Iterator[tuple[Standing, Record]]:
-        with self._named(name) as (standing, student):
-            if student not in standing.graded:
+    def _editing_hand_in(self, name: str) -> Iterator[tuple[ClassState, Record]]:
+        with self._editing_student(name) as (state, student):
+            if student not in state.graded:
                 raise UsageError(f"{student} has no hand-in.")
-            yield standing, standing.graded[student]
+            yield state, state.graded[student]
 
 
-def _part(
+def _with_id(
     parts: Sequence[ExerciseResult | WrittenAnswer], id: str
 ) -> ExerciseResult | WrittenAnswer:
     if found := next((each for each in parts if each.id == id), None):
@@ -258,10 +260,9 @@ def _part(
     raise UsageError(f"There is no {id!r} to mark.")
 
 
-def _asked(standing: Standing, question: str) -> float:
-    """The question's points."""
-    answers = [it for each in standing.graded.values() for it in each.written]
-    return _part(answers, question).max_score
+def _points_of(state: ClassState, question: str) -> float:
+    answers = [it for each in state.graded.values() for it in each.written]
+    return _with_id(answers, question).max_score
 
 
 def _require_within(score: float | None, max_score: float) -> None:

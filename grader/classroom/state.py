@@ -3,7 +3,6 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
-from contextlib import suppress
 from difflib import get_close_matches
 from functools import cached_property
 from typing import Self
@@ -12,12 +11,12 @@ from msgspec.structs import replace
 
 from grader.classroom import adjustments
 from grader.classroom.current import identified
-from grader.classroom.fingerprints import is_of
+from grader.classroom.fingerprints import is_graded_from
 from grader.classroom.notices import listed
-from grader.classroom.publishing import withdraw_uploads
+from grader.classroom.publishing import withdraw_sheets
 from grader.classroom.rescaling import scale_for
 from grader.classroom.roster import Roster
-from grader.classroom.store import GRADES, Store, write_if_changed
+from grader.classroom.store import Store, write_if_changed
 from grader.course.deadline import Deadline
 from grader.decisions.final import as_graded, final_record
 from grader.decisions.ledger import ADJUSTMENTS, CLASS, Ledger
@@ -27,7 +26,7 @@ from grader.record import Record, to_json
 from grader.reports.pages import feedback_page
 
 
-class Standing:
+class ClassState:
     """`stored` has the records in brief. `hand_ins` are those of a run of `grade`, by student."""
 
     def __init__(
@@ -45,12 +44,10 @@ class Standing:
         everyone: list[HandIn | Record] = [*self.graded.values(), *self._hand_ins.values()]
         names = {each.student: each.student for each in everyone}
         names = {name: each.student for each in everyone for name in each.also_called} | names
-        self._names = {_as_typed(name): student for name, student in names.items()} | names
-        adjustments.ensure_file(store, stored.values())
-        self.read_again()
+        self._names = {_composed(name): student for name, student in names.items()} | names
+        self.reload_decisions()
 
-    def read_again(self) -> Self:
-        """After the decisions have changed."""
+    def reload_decisions(self) -> Self:
         self.graded = {name: each for name, each in self.graded.items() if each.handed_in}
         self.ledger = Ledger(self._store.folder, self.resolve)
         absent = [name for name, each in self.ledger.by_student.items() if each.absent]
@@ -74,31 +71,32 @@ class Standing:
         return self._people.claims(handed_in) if self._people else {}
 
     def records(self) -> list[Record]:
-        """Final, in brief, and in the order of the sheets."""
+        """With the decisions applied, in brief, and in the order of the sheets."""
         names = sorted(self.graded, key=lambda name: (name.casefold(), name))
         return [self._final(self.graded[name]) for name in names]
 
     def record(self, student: str) -> Record:
-        """Final, and whole."""
+        """With the decisions applied, and in full."""
         if student not in self.graded:
             raise UsageError(f"There is no student {student!r}.")
         graded = self.graded[student]
         return self._final(self._graded(self._store.read(student)) if graded.handed_in else graded)
 
-    def require_sense(self, exercises: Collection[str]) -> None:
-        """A slip of the pen must not pass for no decision."""
+    def require_known_names(self, exercises: Collection[str]) -> None:
+        """Refuse a decision on a misspelt student or exercise, which would do nothing."""
         folder, ledger = self._store.folder, self.ledger
         for name, path in ledger.unknown.items():
-            advice = _nearest(name, self._names) or "Use the names in grades.csv."
+            advice = _did_you_mean(name, self._names) or "Use the names in grades.csv."
             raise UsageError(f"{path}: there is no student {name!r}. {advice}")
         named = {it.exercise: ADJUSTMENTS for it in ledger.adjustments.adjustment if not it.about}
         named |= {it.exercise: CLASS for it in ledger.class_file.mistake if it.out_of is None}
         for id, file in named.items():
             if id is not None and id not in exercises:
-                advice = _nearest(id, exercises) or "Use the columns of grades.csv."
+                advice = _did_you_mean(id, exercises) or "Use the columns of grades.csv."
                 raise UsageError(f"{folder / file}: there is no exercise {id!r}. {advice}")
 
     def pin(self) -> None:
+        """Tie the decisions that were typed by hand to the work as it is now."""
         self.ledger.pin(self.graded)
         adjustments.keep_copy(self._store)
 
@@ -108,7 +106,7 @@ class Standing:
         for name in students:
             if name not in self.graded:
                 if name in self._stored:  # a mark without a hand-in, which no longer applies
-                    withdraw(store)
+                    withdraw_sheets(store)
                     store.retire(self._stored[name])
                 continue
             is_current = self._final(self.graded[name]) == self._stored.get(name)
@@ -118,7 +116,7 @@ class Standing:
             if is_current:
                 write_if_changed(store.page_path(name), feedback_page(record))
             else:
-                withdraw(store)
+                withdraw_sheets(store)
                 store.write(name, to_json(record), feedback_page(record))
 
     def save_all(self) -> list[Record]:
@@ -154,7 +152,7 @@ class Standing:
     def _graded(self, stored: Record) -> Record:
         hand_in = self._hand_ins.get(stored.student)
         graded = as_graded(stored)
-        if hand_in and is_of(stored, hand_in):
+        if hand_in and is_graded_from(stored, hand_in):
             identified(graded, hand_in)
         return graded
 
@@ -176,18 +174,11 @@ class Standing:
         return replace(record, assignment=name, title=title)
 
 
-def withdraw(store: Store) -> None:
-    """Call this before a mark changes, so that no sheet with the old one is left to upload."""
-    withdraw_uploads(store)
-    with suppress(OSError):  # `publish` will name a file that is in use
-        (store.folder / GRADES).unlink(missing_ok=True)
-
-
-def _as_typed(name: str) -> str:
+def _composed(name: str) -> str:
     """A zip from macOS spells an accent as a letter of its own, and a keyboard does not."""
     return unicodedata.normalize("NFC", name)
 
 
-def _nearest(name: str, known: Iterable[str]) -> str:
+def _did_you_mean(name: str, known: Iterable[str]) -> str:
     close = get_close_matches(name, list(known), n=1)
     return f"Did you mean {close[0]!r}?" if close else ""

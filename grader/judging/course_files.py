@@ -1,12 +1,12 @@
-"""Hashes of values and files, which tell whether a stored result still holds."""
+"""The files of a course and of the engine that bear on a grade, and their hashes."""
 
-import hashlib
 import os
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
 from grader.course.course import EXERCISES, SOLUTIONS, SUPPORT, Course
+from grader.hashing import digest
 
 # These are made from the others, or reach a record only through the assignment or the decisions.
 _LEFT_OUT = (
@@ -33,15 +33,7 @@ def files_in(folder: Path) -> Iterator[Path]:
 
 def files_digest(paths: Iterable[Path]) -> str:
     """It stays the same when the course is moved."""
-    return digest([(path.name, hashlib.sha256(path.read_bytes()).digest()) for path in paths])
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
-
-
-def bytes_digest(pieces: Iterable[bytes]) -> str:
-    return digest([hashlib.sha256(each).hexdigest() for each in pieces])
+    return digest([(path.name, digest(path.read_bytes())) for path in paths])
 
 
 @cache
