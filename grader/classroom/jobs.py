@@ -56,6 +56,13 @@ class Graded:
     reused: int = 0  # how many others there were
 
 
+@dataclass(frozen=True)
+class _SelfTest:
+    """What marking the reference has shown."""
+
+    problem: str = ""  # completes "The reference ..."
+
+
 def grade_all(
     jobs: list[Job], shared: Shared, setup: Setup, processes: int | None
 ) -> Iterator[Graded]:
@@ -69,8 +76,8 @@ def grade_all(
     for result in _results([None, *jobs], shared, setup, processes):
         if isinstance(result, Graded):
             waiting.append(result)
-        elif result:
-            raise GraderFault(f"Nothing was graded, because the reference {result}")
+        elif result.problem:
+            raise GraderFault(f"Nothing was graded, because the reference {result.problem}")
         else:
             is_proven = True
         while is_proven and waiting:
@@ -79,7 +86,7 @@ def grade_all(
 
 def _results(
     jobs: list[Job | None], shared: Shared, setup: Setup, processes: int
-) -> Iterator[Graded | str]:
+) -> Iterator[Graded | _SelfTest]:
     """When a process dies, the oldest job is tried alone, which in the end finds the cause."""
     pending, work = dict.fromkeys(jobs), partial(_work, shared)
     while pending:
@@ -98,10 +105,10 @@ def _results(
                 yield _ungraded(suspect, shared, fault, setup.assignment, setup.seed)
 
 
-def _work(shared: Shared, marker: Marker, job: Job | None) -> Graded | str:
-    """Without a job it marks the reference, and returns what is wrong with that."""
+def _work(shared: Shared, marker: Marker, job: Job | None) -> Graded | _SelfTest:
+    """Without a job it marks the reference."""
     if job is None:
-        return _reference_problem(marker)
+        return _SelfTest(_reference_problem(marker))
     assignment, seed = marker.assignment, marker.examiner.bank.seed
     if job.hand_in.held:
         return _held(job, shared, job.hand_in.held, assignment, seed)

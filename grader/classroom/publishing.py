@@ -3,7 +3,6 @@
 from contextlib import suppress
 
 from grader.classroom.feedback_zips import feedback_zips
-from grader.classroom.rescaling import rescale_pages
 from grader.classroom.roster import Roster
 from grader.classroom.store import GRADES, REPORT, UPLOAD, ZIPS, Store, write_if_changed
 from grader.errors import UsageError
@@ -24,7 +23,6 @@ _PURPOSES = {
 def publish(store: Store, outcome: Outcome, roster: Roster | None) -> None:
     """Adds to the outcome which files there are, what to do with them, and the sheet's notices."""
     records, sheet = outcome.records, None
-    rescale_pages(store, records, roster)
     if roster:
         sheet, notices = roster.filled_in(records)
         outcome.notices += notices

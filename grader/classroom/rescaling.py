@@ -1,17 +1,7 @@
 """Makes each student's page give the grade that the sheet to upload holds."""
 
 from grader.classroom.roster import Roster
-from grader.classroom.store import Store
-from grader.record import Record, Scale, to_json
-from grader.reports.pages import feedback_page
-
-
-def rescale_pages(store: Store, records: list[Record], roster: Roster | None) -> None:
-    for record in records:
-        if (scale := scale_for(record, roster)) != record.scale:
-            whole = store.read(record.student)
-            whole.scale = record.scale = scale
-            store.write(record.student, to_json(whole), feedback_page(whole))
+from grader.record import Record, Scale
 
 
 def scale_for(record: Record, roster: Roster | None) -> Scale | None:

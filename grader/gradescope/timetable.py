@@ -59,7 +59,8 @@ def mark_in_time(
 
 
 def _allow(launcher: Launcher, limits: Limits, share: float) -> None:
-    affordable = round(share * CPU_SHARE / _TRIALS_PER_EXERCISE, 1)
+    # With no time at all, any worker would count as stalled, which holds the grade.
+    affordable = max(round(share * CPU_SHARE / _TRIALS_PER_EXERCISE, 1), 0.1)
     launcher.limits = replace(limits, cpu_seconds=min(limits.cpu_seconds, affordable))
 
 

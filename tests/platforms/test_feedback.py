@@ -10,12 +10,14 @@ from zipfile import ZipFile
 import pytest
 
 from grader.classroom.publishing import publish
+from grader.classroom.rescaling import scale_for
 from grader.classroom.roster import Roster
 from grader.classroom.store import Store
 from grader.course.course import BUNDLED
 from grader.course.loading import load_assignment
 from grader.downloads.download import read_download
 from grader.record import ExerciseResult, Origin, Record, to_json
+from grader.reports.pages import feedback_page
 from grader.reports.summary import Outcome
 from tests.downloads import rows_of, work, write_zip
 from tests.rosters.sample_sheets import BLACKBOARD, BLANKS, BRIGHTSPACE, CANVAS
@@ -38,6 +40,10 @@ def returned(tmp_path, store):
         roster = Roster(tmp_path / "sheet", None, "sgd") if sheet else None
         download = read_download(path, load_assignment(BUNDLED), roster and roster.people)
         records = [saved(store, it.student, it.origin, it.person) for it in download.hand_ins]
+        for record in records:
+            record.scale = scale_for(record, roster)
+            if record.scale:
+                store.write(record.student, to_json(record), feedback_page(record))
         return published(store, records, roster)
 
     return returned

@@ -5,11 +5,14 @@ from zipfile import ZipFile
 
 import pytest
 
+from grader.classroom import adjustments
 from grader.classroom.publishing import publish, withdraw_uploads
 from grader.classroom.roster import Roster
+from grader.classroom.state import ClassState
 from grader.classroom.store import Store
+from grader.course.deadline import Deadline
 from grader.errors import UsageError
-from grader.record import Origin, Record, to_json
+from grader.record import ExerciseResult, Origin, Record, to_json
 from grader.reports.summary import Outcome, print_summary
 from grader.storage import write_atomically
 from tests.downloads import rows_of
@@ -32,6 +35,8 @@ def run(tmp_path):
             records.append(
                 Record(student=f"{name}_{id}", score=score, max_score=100, origin=origin, held=held)
             )
+            result = ExerciseResult(id="m.f", status="failed", score=score or 0, max_score=100)
+            records[-1].exercises = [result]
             store.write(records[-1].student, to_json(records[-1]), b"page")
         outcome = Outcome(records, graded=2, notices=[])
         publish(
@@ -51,10 +56,17 @@ def test_a_page_gives_the_grade_that_is_uploaded(run, tmp_path):
         pages = [path.read_text("utf-8") for path in sorted(tmp_path.glob("out/feedback/*"))]
         return [re.findall(r'id="score">(.*?)</span> of (\d+)', page)[0] for page in pages]
 
-    outcome = run(33.33, 104)
+    def save(roster):
+        store = Store(tmp_path / "out")
+        adjustments.ensure_file(store, ())
+        records = ClassState(store, store.read_all()[0], Deadline(), roster).save_all()
+        publish(store, Outcome(records, graded=0, notices=[]), roster)
+
+    run(33.33, 104)
+    save(Roster(tmp_path / "sheet.csv", None, "sgd"))
     assert on_pages() == [(row["Grade"], "50") for row in rows_of(tmp_path / "out/upload.csv")]
     assert on_pages()[1] == ("50", "50")
-    publish(Store(tmp_path / "out"), outcome, None)
+    save(None)
     assert on_pages() == [("33.33", "100"), ("104", "100")]
 
 
