@@ -18,6 +18,7 @@ NO_PROCESSES = "An answer may not start or signal another process. Threads are a
 NO_NETWORK = "An answer may not use the network."
 NO_OTHER_FILES = "An answer may use only the files in its own folder, and {!r} is outside it."
 NO_ATTRIBUTES = "An answer may not make links, or change a file's owner or attributes."
+NO_KILLING = "An answer may not kill its own process."
 NO_LIMITS = "An answer may not change its limits."
 
 # By the names of Python's audit events.
@@ -86,9 +87,11 @@ def _refuse(sentence: str, *_: Any) -> NoReturn:
     raise PermissionError(sentence)
 
 
-def _signal(pid: int, _number: int) -> None:
+def _signal(pid: int, number: int) -> None:
     if pid != os.getpid():
         _refuse(NO_PROCESSES)
+    if number == 9:  # SIGKILL would be taken for the system's, and the grade held
+        _refuse(NO_KILLING)
 
 
 def _network(*_: Any) -> None:

@@ -35,6 +35,7 @@ def words_on(result):
         ("import sys; sys.exit()", "error", "sys.exit()"),
         ("exit(3)", "error", "sys.exit()"),
         ("import os; os._exit(0)", "error", "os._exit()"),
+        ("import os; os.kill(os.getpid(), 9)", "error", "may not kill"),
         ("import ctypes; ctypes.string_at(0)", "error", "segmentation fault"),
         (f"return {NAME}(theta, X, y)", "error", "endless recursion"),
         ("input('Press enter')", "error", "input()"),
