@@ -51,7 +51,7 @@ def reviewing(folder):
         finally:
             server.send_signal(signal.SIGINT)
             output, errors = server.communicate(timeout=120)
-        assert (server.returncode, errors) == (0, "")
+        assert (server.returncode, errors) == (0, ""), errors
         assert "grades.csv" in output
 
 
