@@ -9,7 +9,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from importlib.util import find_spec
+from importlib.metadata import distributions
 from pathlib import Path
 
 from grader.errors import UsageError
@@ -33,7 +33,8 @@ class FetchError(UsageError):
 
 
 def require_tools() -> None:
-    if missing := [name for name in _TOOLS if not find_spec(name)]:
+    # Not `find_spec`: asked for pip, setuptools unhooks itself, and nbgrader cannot be imported.
+    if missing := [name for name in _TOOLS if not any(distributions(name=name))]:
         raise UsageError(
             f"WebAssembly needs {' and '.join(missing)}. Install sgdkit with its extra `web`, "
             f"or run: pip install {' '.join(missing)}"

@@ -1,7 +1,6 @@
 """What the judge does for a worker in WebAssembly. None of it needs Deno."""
 
 import ast
-import sys
 
 import pytest
 
@@ -29,7 +28,9 @@ def test_the_variable_chooses_it_anywhere(monkeypatch):
     monkeypatch.setenv("SGDKIT_LAUNCHER", "wasm")
     assert launchers.required_confinement() == "wasm"
     assert not launchers.make_launcher(ONE).is_native
-    monkeypatch.setitem(sys.modules, "deno", None)
+    monkeypatch.setattr(
+        "grader.wasm.fetching.distributions", lambda name: [name] * (name != "deno")
+    )
     with pytest.raises(UsageError, match="WebAssembly needs deno.*extra `web`"):
         launchers.prepared_confinement(ONE)
 
