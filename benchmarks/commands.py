@@ -38,7 +38,8 @@ def _saves(folder: Path, student: Student) -> dict[bool, list[float]]:
             others = [each for each in answers_to(COURSE, own.exercise) if each != own]
             for right in (False, True):
                 answer = next(each for each in others if each.is_right == right)
-                edited = Student("", [answer if each is own else each for each in student.answers])
+                answers = [answer if each is own else each for each in student.answers]
+                edited = Student(student.name, answers)
                 edited.write_modules(folder / "draft")
                 file = f"{own.exercise.module}.py"
                 start = time.perf_counter()
