@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 import tempfile
 from abc import ABC, abstractmethod
 from contextlib import suppress
@@ -158,6 +159,11 @@ class Launcher(ABC):
 
     def _popen(self, command: list[str], **streams: Any) -> subprocess.Popen[bytes]:
         environment = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
+        if os.name == "nt" and command[0] == sys.executable:
+            # A virtual environment's python.exe only starts the real one, and if it is killed
+            # meanwhile, that hangs. `multiprocessing` goes round it in the same way.
+            command = [vars(sys)["_base_executable"], *command[1:]]
+            environment["__PYVENV_LAUNCHER__"] = sys.executable
         return subprocess.Popen(
             command,
             cwd=self.scratch,
