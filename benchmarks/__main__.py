@@ -12,9 +12,10 @@ import typer
 from benchmarks.classes import UNUSUAL
 from benchmarks.commands import one_by_one
 from benchmarks.course import COURSE
-from benchmarks.grading import at_scale, by_module, side_by_side
+from benchmarks.grading import at_scale, by_module
 from benchmarks.growth import growth
 from benchmarks.launchers import both_ways
+from benchmarks.peers import side_by_side
 from benchmarks.regrading import after_changes
 from benchmarks.review import after_grading
 from benchmarks.web import in_a_browser
