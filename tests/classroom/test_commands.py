@@ -1,4 +1,3 @@
-import sys
 from pathlib import Path
 
 import pytest
@@ -61,7 +60,7 @@ def test_a_bad_roster_stops_the_run_before_it_starts(here):
 
 def test_grade_stops_where_it_cannot_confine(here, monkeypatch):
     monkeypatch.setattr(launchers, "CAN_FORK", False)
-    monkeypatch.setitem(sys.modules, "deno", None)  # so that WebAssembly cannot confine either
+    monkeypatch.setattr("grader.wasm.fetching.distributions", lambda name: [])  # nor WebAssembly
     with pytest.raises(UsageError, match="--unconfined"):
         grading.grade(write_folder(here / "in", {"ann/gradients.py": ""}), here / "out")
 

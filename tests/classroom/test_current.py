@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import sys
 
 import pytest
 
@@ -87,7 +86,7 @@ def test_running_unconfined_is_not_remembered(lecturer, monkeypatch):
     lecturer.hand_in({"ann": RIGHT})
     lecturer.grade()
     monkeypatch.setattr(launchers, "CAN_FORK", False)
-    monkeypatch.setitem(sys.modules, "deno", None)  # so that WebAssembly cannot confine either
+    monkeypatch.setattr("grader.wasm.fetching.distributions", lambda name: [])  # nor WebAssembly
     with pytest.raises(UsageError, match="--unconfined"):
         grading.grade(lecturer.root / "in", lecturer.out)
 
