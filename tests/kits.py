@@ -7,9 +7,10 @@ from functools import cache
 from pathlib import Path
 
 from grader.course.loading import load_assignment
+from grader.hashing import fingerprint
 from grader.release.kit import kit_files
 from grader.release.publishing import publish
-from grader.student.contents import CONTENTS, Contents, fingerprint
+from grader.student.contents import CONTENTS, Contents
 from grader.student.engine import engine_version
 
 TERM = """

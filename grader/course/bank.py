@@ -1,9 +1,7 @@
 """The case bank: cases drawn once from the checks' strategies, and kept as plain data."""
 
-import hashlib
 import subprocess
 import tempfile
-from codecs import BOM_UTF8
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -15,6 +13,7 @@ import msgspec
 from grader.course.check_definition import Cases, Check, checks_in
 from grader.course.course import EXERCISES, SUPPORT, Course, Module
 from grader.errors import GraderFault, UsageError
+from grader.hashing import fingerprint
 from grader.processes import python_command
 from grader.storage import cache_folder, is_litter, write_atomically
 from grader.worker.mount import Mount
@@ -112,7 +111,8 @@ def read_or_draw(course: Course, modules: list[str], draw: str) -> dict[str, Mod
 def file_name(module: Module, draw: str) -> str:
     engine = Path(__file__).parent
     tools = [engine / "drawing.py", engine / "strategies.py", engine.parent / "worker" / "plain.py"]
-    return f"{module.name}-{draw}-{checks_version(module)}{digest(tools)[:4]}.msgpack"
+    of_tools = fingerprint(*map(Path.read_bytes, tools))[:4]
+    return f"{module.name}-{draw}-{checks_version(module)}{of_tools}.msgpack"
 
 
 def checks_version(module: Module) -> str:
@@ -122,13 +122,7 @@ def checks_version(module: Module) -> str:
         names = sorted(path.relative_to(folder).parts for path in folder.rglob("*"))
         inside = (Path(*name) for name in names if name[0] not in ("symptoms", "symptoms.py"))
         files += filter(Path.is_file, (folder / name for name in inside if not is_litter(name)))
-    return digest(files)
-
-
-def digest(files: Iterable[Path]) -> str:
-    """The same with Windows' line ends and byte order mark."""
-    contents = (each.read_bytes().removeprefix(BOM_UTF8).replace(b"\r\n", b"\n") for each in files)
-    return hashlib.sha256(b"\0".join(contents)).hexdigest()[:16]
+    return fingerprint(*map(Path.read_bytes, files))
 
 
 def _read(course: Course, name: str) -> ModuleCases | None:

@@ -1,6 +1,5 @@
 """Records what the catalogue's mistakes give, alone and combined, for diagnoses to look up."""
 
-import hashlib
 import io
 import warnings
 import zlib
@@ -24,6 +23,7 @@ from grader.course.outline import Exercise
 from grader.course.seeding import same_draws
 from grader.course.symptoms import Attempts
 from grader.errors import UsageError
+from grader.hashing import digest, fingerprint
 from grader.judging.oracles import try_here
 from grader.judging.verdicts import Group
 from grader.processes import process_pool, usable_cores
@@ -118,9 +118,9 @@ def _combinations(answers: Sequence[Answer]) -> Iterator[tuple[Answer, list[Entr
 def stamp_of(course: Course, module: Module) -> str:
     """A digest of everything that the module's tables are made from."""
     symptoms = [*module.support.glob("symptoms.py"), *sorted(module.support.glob("symptoms/*.py"))]
-    sources = bank.digest([module.solution, module.mistakes, *symptoms])
+    sources = fingerprint(*map(Path.read_bytes, [module.solution, module.mistakes, *symptoms]))
     cases = msgspec.msgpack.encode(bank.read_or_draw(course, [module.name], bank.KIT))
-    return sources + hashlib.sha256(cases).hexdigest()[:16]
+    return sources + digest(cases, 16)
 
 
 def _texts(course: Course, exercise: Exercise) -> dict[str, str]:

@@ -12,12 +12,13 @@ from grader.course.course import EXERCISES, LAB, Course
 from grader.course.loading import FILE_NAME
 from grader.course.outline import names_by_module
 from grader.course.questions import lesson_for_students
+from grader.hashing import fingerprint
 from grader.release.publishing import Files, require_portable
 from grader.release.selecting import handed_out
 from grader.release.stubs import stub_of
 from grader.release.student_wheel import student_requirements, student_wheel
 from grader.release.templating import render
-from grader.student.contents import CONTENTS, KIT, Contents, fingerprint
+from grader.student.contents import CONTENTS, KIT, Contents
 from grader.student.engine import engine_version
 from grader.submission import answer_sheet
 

@@ -9,13 +9,14 @@ import msgspec
 import grader
 from grader.course.assignment import Assignment
 from grader.errors import UsageError
+from grader.hashing import fingerprint
 from grader.release.kit import course_files
 from grader.release.publishing import Files
 from grader.release.site_page import index_page
 from grader.release.site_python import compiled_with_sources, python_files
 from grader.release.site_scripts import licence_section, scripts
 from grader.storage import write_atomically
-from grader.student.contents import fingerprint, require_plain
+from grader.student.contents import require_plain
 from grader.student.engine import engine_files
 from grader.web import older_python
 

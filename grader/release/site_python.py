@@ -11,9 +11,9 @@ from functools import partial
 from importlib.metadata import distribution
 from pathlib import Path
 
+from grader.hashing import fingerprint
 from grader.release.publishing import Files
 from grader.release.site_scripts import licence_section
-from grader.student.contents import fingerprint
 from grader.wasm.fetching import made_once, run_deno
 from grader.wasm.runtime import PYODIDE, Runtime, runtime, wheels_for
 

@@ -5,8 +5,8 @@ import shutil
 from pathlib import Path
 
 import grader.web
+from grader.hashing import fingerprint
 from grader.release.publishing import Files
-from grader.student.contents import fingerprint
 from grader.wasm.fetching import made_once, run_deno
 
 PAGE = Path(grader.web.__file__).with_name("page")

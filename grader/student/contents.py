@@ -1,8 +1,5 @@
 """A kit's list of its own files, by which `update` tells them from a student's work."""
 
-import codecs
-import hashlib
-
 import msgspec
 
 from grader.errors import UsageError
@@ -49,9 +46,3 @@ def require_plain(name: str, place: object) -> None:
     """On every system, such a path stays inside its folder and out of git's."""
     if not all(is_portable(p) and p.lower() != ".git" for p in name.split("/")):
         raise UsageError(f"{place} lists {name!r}, which is no path inside a kit.")
-
-
-def fingerprint(data: bytes) -> str:
-    """Git and editors change line endings, which is nobody's work."""
-    plain = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
-    return hashlib.sha256(plain).hexdigest()[:16]

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from grader.course.course import EXERCISES
 from grader.errors import UsageError
-from grader.student.contents import CONTENTS, Contents, decode_contents, fingerprint, require_plain
+from grader.hashing import fingerprint
+from grader.student.contents import CONTENTS, Contents, decode_contents, require_plain
 from grader.submission.published import FOLDER as PUBLISHED
 
 _MAX_MB = 500

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import msgspec
 
+from grader.hashing import fingerprint
 from grader.storage import is_litter
-from grader.student.contents import fingerprint
 
 # The rest of the engine is for instructors, and may hold sample answers.
 STUDENT_PACKAGES = (

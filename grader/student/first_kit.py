@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from grader.course.course import EXERCISES
-from grader.student.contents import Contents, fingerprint
+from grader.hashing import fingerprint
+from grader.student.contents import Contents
 
 
 def is_first_kit(folder: Path) -> bool:

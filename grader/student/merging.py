@@ -10,8 +10,9 @@ from msgspec.structs import replace
 from grader.course.course import EXERCISES, SUPPORT
 from grader.course.loading import FILE_NAME
 from grader.errors import UsageError
+from grader.hashing import fingerprint
 from grader.storage import PARTIAL_FILES, write_atomically
-from grader.student.contents import CONTENTS, KIT, Contents, fingerprint
+from grader.student.contents import CONTENTS, KIT, Contents
 from grader.submission import answer_sheet
 
 ASIDE = "set-aside"  # outside exercises/, where a copy would be taken for an answer or a check

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from grader.course.course import EXERCISES, SUPPORT
 from grader.errors import UsageError
-from grader.student.contents import CONTENTS, KIT, Contents, decode_contents, fingerprint
+from grader.hashing import fingerprint
+from grader.student.contents import CONTENTS, KIT, Contents, decode_contents
 from grader.student.delivery import read_delivery
 from grader.student.engine import engine_version
 from grader.student.first_kit import first_contents, is_first_kit

@@ -15,7 +15,6 @@ from grader.lab import predicting, wording
 from grader.lab.answers import examine_with
 from grader.lab.finding import checked_options, choose_experiments
 from grader.lab.runner import run
-from grader.record import ExerciseResult
 from grader.running.launcher import Launcher
 from grader.running.shortfalls import shortfall_behind
 from grader.student.packing import pack
@@ -81,7 +80,7 @@ class Tab:
             "status": result.status,
             "share": result.share,
             "cause": result.diagnosis or result.message or (failure.problem if failure else ""),
-            "place": _place_of(result),
+            "place": _place_of(failure.where if failure else result.message),
             "html": html,
         }
 
@@ -147,8 +146,7 @@ class Tab:
         return marker
 
 
-def _place_of(result: ExerciseResult) -> Reply | None:
+def _place_of(text: str | None) -> Reply | None:
     """The line for the editor to mark."""
-    failure = shown_failure(result, result.first_failed)
-    found = _PLACE.search((failure.where if failure else result.message) or "")
+    found = _PLACE.search(text or "")
     return {"path": found[1], "line": int(found[2])} if found else None

@@ -5,7 +5,6 @@ reports to it as it goes. After a loop or a crash the page gives the same job to
 does not repeat that run, and judges what had been reported.
 """
 
-import hashlib
 import marshal
 import os
 import threading
@@ -22,6 +21,7 @@ import msgspec
 
 from grader.course.assignment import Assignment
 from grader.course.outline import Exercise
+from grader.hashing import digest
 from grader.lab.guard import OutOfTime, silenced
 from grader.running.conversation import Ending, Run, Tell, ending_of
 from grader.web.patches import Patches, Undone
@@ -155,7 +155,7 @@ class Trials:
 
 
 def key_of(*parts: object) -> str:
-    return hashlib.sha256(msgspec.msgpack.encode(parts, order="deterministic")).hexdigest()
+    return digest(msgspec.msgpack.encode(parts, order="deterministic"), 64)
 
 
 def _key_of(request: Request) -> str:

@@ -3,9 +3,9 @@ import codecs
 import pytest
 
 from grader.course.loading import load_assignment
+from grader.hashing import fingerprint
 from grader.release.kit import kit_files
 from grader.release.solutions import solution_files
-from grader.student.contents import fingerprint
 from tests.authoring.courses import succeeds
 
 

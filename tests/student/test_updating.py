@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from grader.errors import UsageError
+from grader.hashing import fingerprint
 from grader.release.publishing import publish
 from grader.student import first_kit
-from grader.student.contents import fingerprint
 from grader.student.updating import update
 from tests.answers import sgdkit, solved
 from tests.kits import kit_of, small_kit

@@ -5,8 +5,8 @@ import json
 import msgspec
 import pytest
 
+from grader.hashing import fingerprint
 from grader.release.site import LISTING, Listing, publish_site
-from grader.student.contents import fingerprint
 from tests.answers import sgdkit, solved, stub_of, write_answers
 
 pytestmark = pytest.mark.slow

@@ -12,11 +12,11 @@ import pytest
 from grader.course.lessons import questions_in
 from grader.course.loading import load_assignment
 from grader.errors import UsageError
+from grader.hashing import fingerprint
 from grader.release.kit import course_files
 from grader.release.lesson_html import to_html
 from grader.release.site import LISTING, Listing, publish_site
 from grader.release.site_scripts import PAGE
-from grader.student.contents import fingerprint
 from tests.answers import COURSE, ROOT, solved
 
 
