@@ -11,6 +11,7 @@ from datetime import date
 from pathlib import Path
 
 from grader.classroom import adjustments, remembered
+from grader.classroom.changed_grades import changed_grades
 from grader.classroom.publishing import publish, withdraw_sheets
 from grader.classroom.roster import Roster
 from grader.classroom.state import ClassState
@@ -22,6 +23,8 @@ from grader.decisions.ledger import CLASS
 from grader.errors import UsageError
 from grader.record import ExerciseResult, Record, RubricItem, WrittenAnswer
 from grader.reports.summary import Outcome
+from grader.rosters.history import ChangedGrade
+from grader.rosters.people import People
 from grader.views.cells import points
 
 
@@ -70,6 +73,12 @@ class DecisionEditor:
         roster, claims = self.roster(), self.state().claims
         labels = roster.people.labels() if roster else []
         return [label for place, label in enumerate(labels) if place not in claims]
+
+    def changed_grades(self, records: list[Record]) -> list[ChangedGrade]:
+        """Those that were changed on the platform, whether or not they are settled."""
+        if not (roster := self.roster()):
+            return []
+        return [*changed_grades(self.store.folder, roster, roster.claims_by_row(records)).values()]
 
     def mistakes(self) -> list[MistakeMark]:
         return read_toml(self.store.folder / CLASS, ClassFile).mistake
@@ -147,10 +156,19 @@ class DecisionEditor:
     def assign(self, student: str, person: str) -> None:
         """Say whose a hand-in is. It stays held until `grade` has marked it as theirs."""
         with self._editing_hand_in(student) as (state, graded):
-            if not (roster := self.roster()):
-                raise UsageError("There is no roster. Give `sgdkit grade` one, with --roster.")
-            label = roster.people.label(roster.people.require(person))
-            editing.name_owner(state.ledger, graded.student, label)
+            people = self._people()
+            editing.name_owner(state.ledger, graded.student, people.label(people.require(person)))
+
+    def settle_changed_grade(
+        self, person: str, keep: bool = False, replace: float | None = None
+    ) -> None:
+        """Keep their grade on the platform, or let the upload replace that one. Or else neither."""
+        with self._locked() as state:
+            people = self._people()
+            place, values = people.require(person), {"keep": keep or None, "replace": replace}
+            editing.decide_platform_grade(
+                state.ledger, people.label(place), lambda it: people.look_up(it) == place, values
+            )
 
     def set_days_late(self, student: str, days: int) -> None:
         with self._editing_hand_in(student) as (state, graded):
@@ -220,6 +238,11 @@ class DecisionEditor:
             if snapshots.outdated(revision.after):
                 raise Conflict("This cannot be undone, as its file was edited since.")
             self._restore(revision.student, revision.before)
+
+    def _people(self) -> People:
+        if not (roster := self.roster()):
+            raise UsageError("There is no roster. Give `sgdkit grade` one, with --roster.")
+        return roster.people
 
     def _restore(self, student: str, files: snapshots.Snapshot) -> None:
         if files:

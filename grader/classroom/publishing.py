@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from grader.classroom.changed_grades import offer_upload
 from grader.classroom.feedback_zips import feedback_zips
 from grader.classroom.roster import Roster
 from grader.classroom.store import GRADES, REPORT, UPLOAD, ZIPS, Store, write_if_changed
@@ -22,19 +23,20 @@ _PURPOSES = {
 
 def publish(store: Store, outcome: Outcome, roster: Roster | None) -> None:
     """Adds to the outcome which files there are, what to do with them, and the sheet's notices."""
-    records, sheet = outcome.records, None
+    records, sheet, left_out = outcome.records, None, set()
     if roster:
-        sheet, notices = roster.filled_in(records)
-        outcome.notices += notices
+        upload = offer_upload(store.folder, roster, records)
+        sheet, left_out, outcome.changed = upload.sheet, upload.left_out, upload.unsettled
+        outcome.notices += upload.notices
     elif (store.folder / UPLOAD).exists():
         outcome.notices.append(f"An earlier {UPLOAD} is removed. Give --roster for a new one.")
-    zips, notices = feedback_zips(store, records)
+    zips, notices = feedback_zips(store, [it for it in records if it.student not in left_out])
     outcome.notices += notices
     contents = {
         GRADES: grades_csv(records),
         UPLOAD: sheet,
         **{name: zips.get(platform) for platform, name in ZIPS.items()},
-        REPORT: report_page(records, outcome.notices),
+        REPORT: report_page(records, outcome.notices, outcome.changed),
     }
     _replace_all(store, contents)
     paths = {name: store.folder / name for name, data in contents.items() if data is not None}
@@ -44,7 +46,6 @@ def publish(store: Store, outcome: Outcome, roster: Roster | None) -> None:
         {each.origin.platform for each in records},
         roster.platform if roster else None,
         paths.get(UPLOAD),
-        bool(roster and roster.has_comments),
         {platform: paths[ZIPS[platform]] for platform in zips},
     )
 

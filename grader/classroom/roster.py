@@ -1,23 +1,23 @@
 """The roster: its people, for telling whose work is whose, and its sheet, for their grades."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from grader.errors import UsageError
 from grader.handins.handin import HandIn
 from grader.platforms.gradebooks import read_gradebook
 from grader.record import Record, Scale
+from grader.rosters.history import ChangedGrade
 from grader.rosters.people import People
-from grader.rosters.upload import scale_of, upload_sheet
+from grader.rosters.upload import Claims, scale_of, upload_sheet
 
 
 class Roster:
     def __init__(self, path: Path, column: str | None = None, assignment: str = "") -> None:
         self._path = path
-        self._book = read_gradebook(path, column, assignment)
-        self.platform = self._book.platform  # `publish` prints its next steps
-        self.has_comments = self._book.comments is not None
-        self.people = People(self._book.people, self.platform)
+        self.book = read_gradebook(path, column, assignment)
+        self.platform = self.book.platform  # `publish` prints its next steps
+        self.people = People(self.book.people, self.platform)
 
     def require_some_of(self, hand_ins: list[HandIn], records: Iterable[Record] = ()) -> None:
         for each in hand_ins:
@@ -27,7 +27,7 @@ class Roster:
                 match = self.people.match_user(each.origin)
             if each.person or match.people or self.people.team(each.origin):
                 return
-        is_nameless = not any(each.name for each in self._book.people)
+        is_nameless = not any(each.name for each in self.book.people)
         if is_nameless and hand_ins[0].origin.platform == "brightspace":
             raise UsageError(
                 f"{self._path} has no names, and Brightspace's download has nothing else to go by. "
@@ -40,17 +40,22 @@ class Roster:
             )
 
     def scale_of(self, record: Record) -> Scale:
-        return scale_of(self._book, record)
+        return scale_of(self.book, record)
 
-    def filled_in(self, records: list[Record]) -> tuple[bytes, list[str]]:
-        """The sheet to upload, and notices."""
+    def claims_by_row(self, records: list[Record]) -> Claims:
         claims = self.people.claims(records)
-        by_row = {self._book.people[at].row: self._counting(own) for at, own in claims.items()}
-        sheet, notices = upload_sheet(self._book, by_row, records)
+        return {self.book.people[at].row: self._counting(own) for at, own in claims.items()}
+
+    def filled_in(
+        self, records: list[Record], claims: Claims, kept: Mapping[int, ChangedGrade]
+    ) -> tuple[bytes, list[str]]:
+        """The sheet to upload, and notices."""
+        sheet, notices = upload_sheet(self.book, claims, records, kept)
         groups = [
-            f"{record.origin.name} to {self.people.label(place)}"
-            for place, own in claims.items()
-            for record in own
+            f"{record.origin.name} to {person.label}"
+            for place, person in enumerate(self.book.people)
+            if person.row not in kept
+            for record in claims.get(person.row, ())
             if record.origin.platform == self.platform == "canvas" and record.score is not None
             if not self.people.has_name(place, record.origin.name or "")
         ]

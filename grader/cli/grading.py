@@ -105,7 +105,7 @@ def grade(
         )
     if book:
         outcome.notices += book.write(outcome.records, sheet.people if sheet else None)
-    if any(each.awaiting_marks or each.outdated for each in outcome.records):
+    if outcome.changed or any(each.awaiting_marks or each.outdated for each in outcome.records):
         outcome.steps.insert(0, f"Mark and settle what is held: sgdkit review {out}")
     print_summary(outcome)
 

@@ -1,7 +1,7 @@
 """Writes decisions into their files. The caller holds the folder's lock."""
 
 import uuid
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from grader.decisions.digests import work_digests
@@ -121,6 +121,19 @@ def name_owner(ledger: Ledger, hand_in: str, person: str) -> None:
     else:
         entry = {"hand_in": hand_in, "person": person}
         ledger.append(ledger.folder / CLASS, ClassFile, {"owner": [entry]}, _CLASS_FILE_HEADER)
+
+
+def decide_platform_grade(
+    ledger: Ledger, person: str, is_theirs: Callable[[str], bool], values: Values
+) -> None:
+    """It replaces the entries that name this person in any way. If every value is None, drop it."""
+    path = ledger.folder / CLASS
+    for number, each in reversed([*enumerate(ledger.class_file.platform_grade)]):
+        if is_theirs(each.person):
+            ledger.change(Location(path, ClassFile, ("platform_grade", number)), None)
+    if any(each is not None for each in values.values()):
+        entry = {"person": person, **values}
+        ledger.append(path, ClassFile, {"platform_grade": [entry]}, _CLASS_FILE_HEADER)
 
 
 def set_item(

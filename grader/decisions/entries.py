@@ -73,9 +73,24 @@ class Owner(Entry):
     person: str
 
 
+class PlatformGrade(Entry):
+    """What becomes of a grade that was changed on the platform."""
+
+    person: str
+    keep: bool = False
+    replace: Points | None = None  # the platform's grade that the upload may replace
+
+    def __post_init__(self) -> None:
+        if self.keep == (self.replace is not None):
+            raise ValueError(
+                "It needs either `keep = true`, or `replace` with the grade to replace"
+            )
+
+
 class ClassFile(Entry):
     mistake: list[MistakeMark] = []
     owner: list[Owner] = []
+    platform_grade: list[PlatformGrade] = []
 
     def __post_init__(self) -> None:
         keys = [(each.exercise, each.cause) for each in self.mistake]

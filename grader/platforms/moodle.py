@@ -8,7 +8,7 @@ from grader.errors import UsageError
 from grader.platforms.labels import Label, student_of
 from grader.record import Origin
 from grader.rosters.gradebook import Gradebook, Person
-from grader.rosters.sheets import cell, decimal_mark, number_in
+from grader.rosters.sheets import cell, decimal_mark, decimals_in, number_in
 from grader.rosters.tables import Table, filled, maximum_in, with_logins
 from grader.views.cells import as_text
 
@@ -79,6 +79,7 @@ def read_worksheet(table: Table, wanted: str | None) -> Gradebook:
         "Last modified (grade)" if columns.modified is None else table.header[columns.modified]
     )
     maxima = [cell(row, columns.maximum) for row in rows.values()]
+    grades = {index: cell(row, columns.grade) for index, row in rows.items()}
     head = [*(table.header[at] for at in (*identity, columns.grade)), modified]
     return Gradebook(
         platform="moodle",
@@ -96,7 +97,8 @@ def read_worksheet(table: Table, wanted: str | None) -> Gradebook:
         comments=len(head) if columns.comments else None,
         column=len(identity),
         maximum=maximum_in(maxima),
-        grades={index: cell(row, columns.grade) for index, row in rows.items()},
+        grades=grades,
+        decimals=decimals_in([*maxima, *grades.values()]) if any(maxima) else 2,
         left_alone={
             index: "locked in Moodle"
             for index, row in rows.items()

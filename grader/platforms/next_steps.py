@@ -7,9 +7,9 @@ _FOR_SHEET = {
     "canvas": "In Canvas, open Grades, choose Import, and give it {}. Check that the preview "
     "changes only this assignment, and save. For group work, one member's grade reaches the whole "
     "group.",
-    "moodle": 'In Moodle, choose "Upload grading worksheet", and give it {}. Tick "Allow updating '
-    'records that have been modified more recently in Moodle than in the spreadsheet", or Moodle '
-    "skips students who already have a grade or a feedback file.",
+    "moodle": 'In Moodle, choose "Upload grading worksheet", and give it {}. If Moodle skips '
+    'students although the worksheet is fresh, tick "Allow updating records that have been '
+    'modified more recently...".',
     "blackboard": 'In Blackboard\'s Grade Center, choose "Work Offline" and "Upload" (in Ultra, '
     '"Upload Gradebook"), and give it {}. Check that the preview names only this column.',
     "brightspace": 'In Brightspace, open Grades, choose "Enter Grades" and "Import", and give it '
@@ -32,15 +32,10 @@ _FOR_FEEDBACK = {
     "it {}. Then publish the feedback.",
 }
 _GRADE_AGAIN = "Grade again with that file as --roster, and upload the sheet that this writes."
-# A sheet with comments overwrites any that were written on the platform since it was downloaded.
-_FOR_SHEET_WITH_COMMENTS = {
-    "moodle": 'In Moodle, choose "Upload grading worksheet", and give it {}. Moodle skips students '
-    "who have had a grade, a comment or a feedback file since your worksheet was downloaded. Then "
-    'download it anew, and grade again, so that their comments are kept. Tick "Allow updating '
-    'records that have been modified more recently..." only with such a fresh worksheet.',
-    "blackboard": "If anybody has written feedback or notes in Blackboard since your roster was "
-    f"downloaded, download it anew and grade again, to keep them. {_FOR_SHEET['blackboard']}",
-}
+_FRESH_ROSTER = (
+    "If grades or comments have changed in {} since your roster was downloaded, download it anew "
+    "and give it as --roster. Only then can the upload spare them."
+)
 _NO_FILES = (
     "Blackboard takes no feedback files in bulk, so pass on the students' pages yourself. A roster "
     "that was downloaded with its comments gets a short comment for each student."
@@ -51,13 +46,12 @@ def next_steps(
     downloads: Collection[str],
     roster: str | None,
     sheet: Path | None,
-    has_comments: bool,
     zips: Mapping[str, Path],
 ) -> list[str]:
     """`downloads` are the platforms that the hand-ins came from, and `roster` is the sheet's."""
     if roster and sheet:
-        texts = _FOR_SHEET | (_FOR_SHEET_WITH_COMMENTS if has_comments else {})
-        steps = [texts[roster].format(sheet)]
+        steps = [] if roster == "list" else [_FRESH_ROSTER.format(roster.title())]
+        steps.append(_FOR_SHEET[roster].format(sheet))
     else:
         steps = [f"{step} {_GRADE_AGAIN}" for it, step in _TO_GET_SHEET.items() if it in downloads]
     steps += [_FOR_FEEDBACK[platform].format(path) for platform, path in zips.items()]

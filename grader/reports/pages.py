@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from collections.abc import Sequence
 from importlib.resources import files
 from itertools import groupby
 from statistics import fmean, median
@@ -12,6 +13,7 @@ from grader.record import Record
 from grader.reports import mending, statistics
 from grader.reports.names import display_name, page_path
 from grader.reports.templating import environment
+from grader.rosters.history import ChangedGrade
 from grader.views.repeats import first_with_the_same_error
 from grader.words import words
 
@@ -27,7 +29,9 @@ def feedback_page(record: Record) -> bytes:
     )
 
 
-def report_page(records: list[Record], notices: list[str]) -> bytes:
+def report_page(
+    records: list[Record], notices: list[str], changed: Sequence[ChangedGrade] = ()
+) -> bytes:
     scores = statistics.scores(records)
     mistakes = [*statistics.common_mistakes(records), *statistics.unexplained_failures(records)]
     made: dict[str, list[int]] = {record.student: [] for record in records}
@@ -44,6 +48,7 @@ def report_page(records: list[Record], notices: list[str]) -> bytes:
         paths={record.student: page_path(record.student) for record in records},
         title=next((each.title for each in records if each.title), ""),
         notices=notices,
+        changed=changed,
         mean=fmean(scores) if scores else None,
         median=median(scores) if scores else None,
         spread=statistics.histogram(records),

@@ -7,6 +7,7 @@ from statistics import fmean
 
 from grader.record import Record
 from grader.reports import statistics
+from grader.rosters.history import ChangedGrade
 from grader.views.cells import points
 from grader.views.message import printable
 from grader.words import some_of
@@ -35,18 +36,26 @@ class Outcome:
     files: dict[str, Path] = field(default_factory=dict)  # by purpose
     steps: list[str] = field(default_factory=list)  # what to do with the files
     effort: Effort = field(default_factory=Effort)
+    changed: list[ChangedGrade] = field(default_factory=list)  # on the platform, and not settled
 
 
 def print_summary(outcome: Outcome) -> None:
     files = [f"{purpose + ':':20}{path}" for purpose, path in outcome.files.items()]
     steps = [f"  {number}. {step}" for number, step in enumerate(outcome.steps, start=1)]
-    parts = (
-        part(outcome)
-        for part in (_held, _scores, _effort, _commonest_mistake, _to_look_at, _like_reference)
-    )
+    makers = _changed, _held, _scores, _effort, _commonest_mistake, _to_look_at, _like_reference
+    parts = (part(outcome) for part in makers)
     for lines in (*parts, outcome.notices, files, steps and ["Next:", *steps]):
         if lines:
             print(*(printable(line.replace("\n", " ")) for line in lines), "", sep="\n")
+
+
+def _changed(outcome: Outcome) -> list[str]:
+    rows = _shortened([f"  {each.person}: {each.both}." for each in outcome.changed])
+    head = (
+        f"{_count(len(outcome.changed), 'grade')} changed on the platform, and left out of the "
+        "upload until kept or replaced in `sgdkit review`:"
+    )
+    return [head, *rows] if rows else []
 
 
 def _held(outcome: Outcome) -> list[str]:

@@ -52,7 +52,7 @@ def make_app(editor: DecisionEditor, publisher: Publisher) -> Flask:
     def decision_page(page: str) -> AnyResponse:
         here = Location(request.args.get("student", ""), page, request.args.get("id", ""))
         if not here.student and page != "rubric":
-            start = pages.current_queue(editor.records(), here).start
+            start = pages.current_queue(editor, editor.records(), here).start
             return redirect(pages.link_in_queue(start))
         refusal, status = "", 200
         if request.method == "POST":
@@ -73,7 +73,8 @@ def make_app(editor: DecisionEditor, publisher: Publisher) -> Flask:
             history.add(revision, f"{done}: {', '.join(filter(None, what))}", address)
         if "next" not in request.form:
             return address
-        return pages.link_in_queue(pages.current_queue(state.records(), here).after_saving(here))
+        queue = pages.current_queue(editor, state.records(), here)
+        return pages.link_in_queue(queue.after_saving(here))
 
     @app.post("/undo")
     def undo() -> AnyResponse:

@@ -29,6 +29,7 @@ def version(state: ClassState, location: Location, kind: str, cause: str = "") -
         "late": own.late,
         "extension": own.until,
         "adjustment": own.adjustments,
+        "platform": [it for it in state.ledger.class_file.platform_grade if it.person == cause],
         "outdated": (own.exercises, own.questions, own.hand_in, own.late, own.absent, shared),
     }[kind]
     about = "hand_in" if location.page == "student" else location.page
@@ -146,6 +147,15 @@ def _owner(form: Form) -> str:
     return "Owner named"
 
 
+def _platform(form: Form) -> str:
+    """Its `cause` is the person, since a team's hand-in has several rows."""
+    keep, replace = "keep" in form.fields, form.number("replace")
+    form.editor.settle_changed_grade(form.text("cause"), keep, replace)
+    if keep:
+        return "The platform's grade is kept"
+    return "Decision dropped" if replace is None else "The platform's grade is to be replaced"
+
+
 def _late(form: Form) -> str:
     days = form.required("days", "the days")
     if days < 0 or days != int(days):
@@ -183,6 +193,7 @@ _KINDS: dict[str, Callable[[Form], str]] = {
     "mistake": _mistake,
     "hand_in": _hand_in,
     "owner": _owner,
+    "platform": _platform,
     "late": _late,
     "extension": _extension,
     "adjustment": _adjustment,

@@ -37,8 +37,10 @@ def queue_arguments() -> Values:
     return {name: request.args[name] for name in ("by", "cause") if name in request.args}
 
 
-def current_queue(records: list[Record], here: Location) -> Queue:
+def current_queue(editor: DecisionEditor, records: list[Record], here: Location) -> Queue:
     match request.args.get("by"), here.page:
+        case "platform", _:
+            return queues.changed_on_platform(editor.changed_grades(records))
         case "changed", _:
             return queues.changed(records)
         case "held", _:
@@ -67,6 +69,7 @@ def overview(editor: DecisionEditor) -> Values:
         "graded": sum(each.score is not None for each in records),
         "absent": len(_without_record(editor, state)),
         "to_do": {
+            "platform": queues.changed_on_platform(editor.changed_grades(records)),
             "changed": queues.changed(records),
             "held": queues.held(records),
             "look": queues.needing_a_look(records),
@@ -108,13 +111,14 @@ def values_for(editor: DecisionEditor, here: Location) -> Values:
         "record": record,
         "own": state.ledger.of(here.student),
         "outdated": [it for it in record.outdated if queues.location_of(record, it) == here],
-        "queue": current_queue(records, here),
+        "queue": current_queue(editor, records, here),
         "link_in_queue": link_in_queue,
     }
     if here.page == "student":
         graded = state.graded.get(here.student, record)
         return values | {
             "graded": graded,
+            "changed": [it for it in editor.changed_grades(records) if it.student == here.student],
             "deadline": remembered.deadline_of(editor.store.folder),
             "people": editor.without_hand_in() if record.handed_in and not graded.work else [],
             "looks": [it for _, reasons in statistics.needing_a_look([record]) for it in reasons],

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from grader.decisions.marks import causes_of
 from grader.record import ExerciseResult, Outdated, Record, WrittenAnswer
 from grader.reports import statistics
+from grader.rosters.history import ChangedGrade
 
 
 class Location(NamedTuple):
@@ -110,6 +111,11 @@ def needing_a_look(records: list[Record]) -> Queue:
 def changed(records: list[Record]) -> Queue:
     locations = (location_of(record, each) for record in records for each in record.outdated)
     return Queue("Changed since you decided", list(dict.fromkeys(locations)))
+
+
+def changed_on_platform(grades: list[ChangedGrade]) -> Queue:
+    students = dict.fromkeys(each.student for each in grades if not each.choice)
+    return Queue("Changed on the platform", [*map(Location, students)])
 
 
 def location_of(record: Record, outdated: Outdated) -> Location:

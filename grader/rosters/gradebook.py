@@ -1,8 +1,11 @@
 """What every kind of roster is read into."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Literal
+
+_COLUMN_NUMBER = re.compile(r"[(|] ?(\d+)\)?$")  # as Canvas and Blackboard end a title
 
 
 @dataclass(frozen=True)
@@ -15,10 +18,14 @@ class Person:
     handed_in_as: list[str] = field(default_factory=list)  # hand-ins assigned to them by hand
 
     @property
+    def key(self) -> str:
+        """Their id, or else a login or address. Unlike the name, it lasts from roster to roster."""
+        return self.id or next(iter(self.aliases), "")
+
+    @property
     def label(self) -> str:
         """What records and messages call this person, as in `Doe, Jane (4021)`."""
-        id = self.id or next(iter(self.aliases), "")
-        return f"{self.name} ({id})".strip() if id else self.name
+        return f"{self.name} ({self.key})".strip() if self.key else self.name
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,3 +44,13 @@ class Gradebook:
     plain_comments: Collection[int] = ()  # the rows whose comment is not shown as HTML
     separator: str = ","
     decimal_mark: str = "."
+    decimals: int = 2  # to which the platform rounds the grades in its sheet
+
+    @property
+    def column_key(self) -> str:
+        """The same for this column in a later roster, if possible even under a new title."""
+        if self.platform == "moodle":  # its one column is titled in the downloader's language
+            return self.platform
+        title = self.head[0][self.column]
+        number = _COLUMN_NUMBER.search(title)
+        return f"{self.platform} {number[1] if number else title}"

@@ -106,6 +106,18 @@ def number_in(text: str) -> float | None:
     return number if 0 <= number < math.inf else None
 
 
+def grade_in(text: str) -> float | None:
+    """Also one that is negative, or that stands in brackets after a status."""
+    found = re.fullmatch(r"(?:\D*\()?(-?)(.*?)\)?", text)
+    number = number_in(found[2]) if found else None
+    return -number if found and found[1] and number else number
+
+
+def decimals_in(numbers: list[str]) -> int:
+    """The most that any of them is written with."""
+    return max((len(it) for text in numbers for it in re.findall(r"[.,](\d+)$", text)), default=0)
+
+
 def decimal_mark(numbers: list[str], separator: str) -> str:
     marks = (found[1] for text in numbers if (found := _DECIMAL.fullmatch(text)))
     return next(marks, "," if separator == ";" else ".")

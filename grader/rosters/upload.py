@@ -12,19 +12,33 @@ from collections.abc import Mapping, Sequence
 from grader.record import Record, Scale
 from grader.rosters.comments import merged, short_comment
 from grader.rosters.gradebook import Gradebook
-from grader.rosters.sheets import number_in
+from grader.rosters.history import ChangedGrade
+from grader.rosters.sheets import grade_in
 from grader.views.cells import points
+
+Claims = Mapping[int, Sequence[Record]]  # the records that claim each `Person.row`
 
 
 def scale_of(book: Gradebook, record: Record) -> Scale:
     return Scale(maximum=book.maximum or record.max_score, is_capped=book.platform == "moodle")
 
 
+def grades_to_upload(book: Gradebook, claims: Claims) -> dict[int, float]:
+    """For each row that takes a grade and has exactly one, that grade as the sheet gives it."""
+    return {
+        row: round(scale_of(book, record).grade(record.score, record.max_score), 2)
+        for row, claim in claims.items()
+        if len(claim) == 1 and row not in book.left_alone
+        for record in claim
+        if record.score is not None
+    }
+
+
 def upload_sheet(
-    book: Gradebook, claims: Mapping[int, Sequence[Record]], records: Sequence[Record]
+    book: Gradebook, claims: Claims, records: Sequence[Record], kept: Mapping[int, ChangedGrade]
 ) -> tuple[bytes, list[str]]:
-    """The sheet, and notices. `claims` has the records that claim each `Person.row`."""
-    rows = []
+    """The sheet, and notices. The rows in `kept` keep the grade that the platform has."""
+    rows, grades = [], grades_to_upload(book, claims)
     lists: dict[str, list[str]] = defaultdict(list)
     for person in book.people:
         claim = claims.get(person.row, ())
@@ -38,14 +52,17 @@ def upload_sheet(
             lists["Left out, since several hand-ins fit"].append(f"{who}: {names}")
         elif any(each.score is None for each in claim):
             lists["Held, and left out, so any grade uploaded before still stands"].append(who)
+        elif changed := kept.get(person.row):
+            if changed.choice:  # the others come first in the summary
+                title = "Left out with their feedback, as you keep the platform's grade"
+                lists[title].append(f"{who}: {changed.both}")
         else:
-            scale, score = scale_of(book, claim[0]), claim[0].score or 0
-            grade, maximum = scale.grade(score, claim[0].max_score), scale.maximum
-            if scale.is_capped and score > claim[0].max_score:
+            scale, grade = scale_of(book, claim[0]), grades[person.row]
+            if scale.is_capped and (claim[0].score or 0) > claim[0].max_score:
                 lists["Cut to the maximum, as Moodle takes no more"].append(who)
-            elif book.platform == "brightspace" and round(grade, 2) > maximum:
+            elif book.platform == "brightspace" and grade > scale.maximum:
                 lists['Above the maximum, which needs the item\'s "Can Exceed"'].append(who)
-            before = number_in(book.grades.get(person.row, ""))
+            before = grade_in(book.grades.get(person.row, ""))
             if before is not None and points(before) != points(grade):
                 change = f"{who}: {points(before)} becomes {points(grade)}"
                 lists["The upload replaces a grade that the sheet has"].append(change)
@@ -61,8 +78,8 @@ def upload_sheet(
     if unplaced := [student for student in graded if student not in placed]:
         lists["Handed in, but not on the sheet, or not told apart there"] = unplaced
     scaled = f"out of its {points(book.maximum)} points" if book.maximum else "not scaled"
-    grades = f"{len(rows):,} grade{'s' * (len(rows) != 1)}"
-    notices = [f"The sheet's column {book.head[0][book.column]!r} got {grades}, {scaled}."]
+    count = f"{len(rows):,} grade{'s' * (len(rows) != 1)}"
+    notices = [f"The sheet's column {book.head[0][book.column]!r} got {count}, {scaled}."]
     notices += [f"{what} ({len(who):,}): {'; '.join(who)}." for what, who in lists.items()]
     text = io.StringIO()
     csv.writer(

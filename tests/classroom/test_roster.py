@@ -29,7 +29,8 @@ def roster(tmp_path):
 
 def grades(roster, records):
     """By Canvas's ID, or by the number of Moodle's participant."""
-    header, *rows = csv.reader(io.StringIO(roster.filled_in(records)[0].decode()))
+    sheet, _ = roster.filled_in(records, roster.claims_by_row(records), {})
+    header, *rows = csv.reader(io.StringIO(sheet.decode()))
     if header[0] == "Student":
         return {row[1]: row[-1] for row in rows[1:]}
     return {"".join(filter(str.isdigit, row[0])): row[3] for row in rows}

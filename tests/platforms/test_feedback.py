@@ -139,7 +139,7 @@ def test_brightspace_both_ways(returned, store):
         "#jdoe": "16",
         "#sroe": "16",
     }
-    assert "Enter Grades" in outcome.steps[0] and "Add Feedback Files" in outcome.steps[1]
+    assert "Enter Grades" in outcome.steps[1] and "Add Feedback Files" in outcome.steps[2]
 
 
 def test_blackboard_both_ways(returned, store):
@@ -149,7 +149,7 @@ def test_blackboard_both_ways(returned, store):
     assert (row["Username"], row["Feedback Format"]) == ("jdoe", "HTML")
     assert row["Feedback to Learner"].startswith("Mark: 16 of 20")
     assert "&lt;script&gt;" in row["Feedback to Learner"]
-    assert "Work Offline" in outcome.steps[0] and not list(store.folder.glob("*.zip"))
+    assert "Work Offline" in outcome.steps[1] and not list(store.folder.glob("*.zip"))
 
 
 def test_only_what_has_changed_is_read_again_and_nothing_stale_stays(store, monkeypatch):

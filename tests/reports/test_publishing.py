@@ -110,7 +110,8 @@ def test_the_summary_starts_with_what_is_held_and_ends_with_the_steps(run, capsy
     lines = capsys.readouterr().out.strip().splitlines()
     assert lines[0].startswith("1 grade held")
     assert lines[1] == "  Sam Roe_52: It is damaged. Ask for it again."
-    assert "upload.csv" in lines[-2] and 'Tick "Allow updating records' in lines[-2]
+    assert "download it anew" in lines[-3]
+    assert "upload.csv" in lines[-2] and 'tick "Allow updating records' in lines[-2]
     assert "moodle-feedback.zip" in lines[-1]
 
 

@@ -1,5 +1,6 @@
 """A graded folder made of synthetic records, and the real command serving one."""
 
+import json
 import re
 import signal
 import subprocess
@@ -11,6 +12,7 @@ from werkzeug.datastructures import MultiDict
 
 from grader.classroom.store import Store
 from grader.record import Cause, Excerpt, ExerciseResult, Record, WrittenAnswer, to_json
+from tests.downloads import write_folder
 
 LOSS, WHY = "gradients.loss", "why"
 
@@ -36,6 +38,12 @@ def store_in(folder, *records):
     """As a run of `grade` leaves them, but for their pages."""
     for record in records:
         Store(folder).write(record.student, to_json(record), b"")
+
+
+def roster_in(folder, sheet, column=None):
+    """As `grade --roster` keeps it."""
+    options = json.dumps({"roster": "roster.csv", "column": column})
+    write_folder(folder / "settings", {"roster.csv": sheet, "options.json": options})
 
 
 @contextmanager

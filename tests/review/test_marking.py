@@ -10,8 +10,8 @@ from grader.classroom.editor import DecisionEditor
 from grader.review.app import make_app
 from grader.review.guard import guarded
 from grader.review.publisher import Publisher
-from tests.downloads import rows_of, write_folder
-from tests.review.classes import LOSS, WHY, Forms, graded, store_in
+from tests.downloads import rows_of
+from tests.review.classes import LOSS, WHY, Forms, graded, roster_in, store_in
 
 MARKUP = '</textarea><script>alert("é")</script>'
 
@@ -208,9 +208,7 @@ def test_a_held_hand_in_is_settled_and_adjusted(client, editor):
 
 
 def test_somebody_with_no_hand_in_gets_a_mark_or_is_named_as_an_owner(client, editor):
-    roster = "id,name\n4001,ann\n4002,Flo Roe\n4003,Gus Poe\n"
-    options = '{"roster": "roster.csv"}'
-    write_folder(editor.store.folder / "settings", {"roster.csv": roster, "options.json": options})
+    roster_in(editor.store.folder, "id,name\n4001,ann\n4002,Flo Roe\n4003,Gus Poe\n")
     store_in(editor.store.folder, graded("x", answer="", score=None, held=["Whose?"], work=""))
     tab = Tab(client, "students", q="flo").send("hand_in", score="0", reason="No work")
     assert [each.score for each in editor.records() if not each.handed_in] == [0]
@@ -218,6 +216,26 @@ def test_somebody_with_no_hand_in_gets_a_mark_or_is_named_as_an_owner(client, ed
     assert all(each.handed_in for each in editor.records())
     Tab(client, "student", student="x").send("owner", person="Gus Poe")
     assert "Gus Poe" in editor.record("x").held[-1]
+
+
+def test_a_grade_that_was_changed_on_the_platform_is_kept_or_replaced(client, editor):
+    def uploaded():
+        editor.publish()
+        return [row["HW (1)"] for row in rows_of(editor.store.folder / "upload.csv")]
+
+    store_in(editor.store.folder, graded("ed", answer=""))
+    for shown in "", "9":
+        roster_in(editor.store.folder, f"Student,ID,Section,HW (1)\nEd,7,A,{shown}\n")
+        editor.publish()
+    assert 'by=platform" data-key="j"' in Tab(client, "").text
+    tab, other = (Tab(client, "student", by="platform") for _ in range(2))
+    assert "9 on the platform, 4 here" in tab.text
+    tab.send("platform", replace=re.search(r'name="replace" value="(.*?)"', tab.text)[1])
+    assert uploaded() == ["4"]
+    assert other.send("platform", keep="").status == 409
+    tab.undo().send("platform", keep="")
+    assert uploaded() == [] and "by=platform" not in Tab(client, "").text
+    assert "until you decide" in tab.send("platform").text
 
 
 def test_students_text_stays_text(client, editor):

@@ -45,7 +45,7 @@ def upload(book, *scores):
     """The people's scores in their order, with ... for no hand-in."""
     pairs = zip(book.people, scores, strict=True)
     claims = {each.row: [record(each.id, score)] for each, score in pairs if score is not ...}
-    sheet, notices = upload_sheet(book, claims, [claim[0] for claim in claims.values()])
+    sheet, notices = upload_sheet(book, claims, [claim[0] for claim in claims.values()], {})
     return sheet.decode(), notices
 
 
@@ -183,7 +183,7 @@ def test_excused_unassigned_and_held_students_have_no_row(read):
 
 def test_a_row_that_two_hand_ins_fit_is_left_out_and_all_are_named(read):
     book, records = read(EMPTY_CANVAS), [record("a", 10), record("b", 90), record("c", 1)]
-    sheet, notices = upload_sheet(book, {book.people[2].row: records[:2]}, records)
+    sheet, notices = upload_sheet(book, {book.people[2].row: records[:2]}, records, {})
     assert sheet.decode() == CANVAS_HEAD
     assert notices[-2].endswith("several hand-ins fit (1): Núñez, Ana (4023): a and b.")
     assert notices[-1].endswith("(1): c.")
