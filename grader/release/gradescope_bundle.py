@@ -10,7 +10,7 @@ from grader.course.course import BUNDLED, SOLUTIONS
 from grader.course.packages import requirements_for
 from grader.gradescope import SEED
 from grader.gradescope.results import to_results
-from grader.release.kit import bank_files, course_files, requirements
+from grader.release.kit import bank_files, requirements, students_course
 from grader.release.publishing import Files
 from grader.release.templating import render
 
@@ -35,7 +35,7 @@ def bundle_files(assignment: Assignment) -> Files:
 
 def _sources(assignment: Assignment) -> Files:
     assignment = replace(assignment, practice=())
-    files = course_files(assignment)
+    files = students_course(assignment)
     for path in sorted((BUNDLED / "grader").rglob("*.py")):
         files[path.relative_to(BUNDLED).as_posix()] = path.read_bytes()
     files |= {

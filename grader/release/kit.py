@@ -24,7 +24,7 @@ from grader.submission import answer_sheet
 
 
 def kit_files(assignment: Assignment) -> Files:
-    course, files = assignment.course, course_files(assignment)
+    course, files = assignment.course, students_course(assignment)
     require_portable(files)
     project, needs = distribution("sgdkit"), student_requirements(requirements(), course)
     wheel_name, wheel = student_wheel(project, needs, files)
@@ -64,7 +64,7 @@ def requirements() -> list[str]:
     return [each for each in requires("sgdkit") or [] if "extra ==" not in each]
 
 
-def course_files(assignment: Assignment) -> Files:
+def students_course(assignment: Assignment) -> Files:
     """A course folder with the assignment and what it builds on, and without solutions."""
     course, names = assignment.course, [each.name for each in assignment.modules]
     files = {name: path.read_bytes() for name, path in handed_out(assignment).items()}

@@ -10,7 +10,7 @@ import grader
 from grader.course.assignment import Assignment
 from grader.errors import UsageError
 from grader.hashing import fingerprint
-from grader.release.kit import course_files
+from grader.release.kit import students_course
 from grader.release.publishing import Files
 from grader.release.site_page import index_page
 from grader.release.site_python import compiled_with_sources, python_files
@@ -38,7 +38,7 @@ class Listing(msgspec.Struct):
 
 
 def site_files(assignment: Assignment) -> Files:
-    course, root = course_files(assignment), Path(grader.__file__).parent
+    course, root = students_course(assignment), Path(grader.__file__).parent
     python, python_licences = python_files(assignment.imports)
     code, script_licences = scripts()
     engine = engine_files() | {

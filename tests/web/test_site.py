@@ -13,7 +13,7 @@ from grader.course.lessons import questions_in
 from grader.course.loading import load_assignment
 from grader.errors import UsageError
 from grader.hashing import fingerprint
-from grader.release.kit import course_files
+from grader.release.kit import students_course
 from grader.release.lesson_html import to_html
 from grader.release.site import LISTING, Listing, publish_site
 from grader.release.site_scripts import PAGE
@@ -51,7 +51,7 @@ def test_of_the_course_it_holds_just_what_a_kit_does(files_of, term):
     inside, everything = opened(files_of("hw1"))
     ours = ("grader/", "released-with.json")
     course = {n: it for n, it in inside.items() if not (n.startswith(ours) or n.endswith(".pyc"))}
-    assert course == course_files(load_assignment(term, "hw1"))
+    assert course == students_course(load_assignment(term, "hw1"))
     compiled = {re.sub(r"__pycache__/(\w+).*", r"\1.py", name) for name in inside}
     assert compiled <= inside.keys()
     text = letters(b"\n".join(everything.values()).decode(errors="replace"))
