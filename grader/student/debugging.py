@@ -46,11 +46,11 @@ def find(marker: Marker, work: Submission, exercises: tuple[Exercise, ...]) -> F
             f"{which} every check, so there is no failing case. To step through an answer "
             "anyway, put breakpoint() in it, and call it yourself with its docstring's example."
         )
-        return Found(examined, None, field("", advice, indent=0))
+        return Found(examined, None, field("", advice))
     if result.status == "blocked":
         first = next(each for each in marker.course.exercises if each.id == result.blocked_by[0])
         found = find(marker, work, (first,))
-        remark = field("", f"{result.id} uses {first.id}, which must pass first.", indent=0)
+        remark = field("", f"{result.id} uses {first.id}, which must pass first.")
         return Found(found.examined, found.case, remark + found.remarks)
     if case := failing_case(marker.examiner, exercise, examined):
         return Found(examined, case, [])
