@@ -13,8 +13,7 @@ from grader.judging.scoring import without_trial
 from grader.judging.trial import Trial, only_marks_of
 from grader.judging.verdicts import Group, Judge
 from grader.record import ExerciseResult
-from grader.running.conversation import Run, Tell, converse
-from grader.running.launchers import Launcher
+from grader.running.conversation import LauncherLike, Run, Tell
 from grader.submission.plan import Plan
 from grader.submission.program import Program
 from grader.submission.statements import Statement
@@ -44,11 +43,10 @@ class Examined:
 
 
 class Examiner:
-    def __init__(self, bank: Bank, launcher: Launcher) -> None:
+    def __init__(self, bank: Bank, launcher: LauncherLike) -> None:
         self.bank = bank
         self.launcher = launcher
         self._judges: dict[str, list[Judge]] = {}
-        self.converse = converse  # a browser tab has no second process, and brings its own
         self.interrupt = threading.Event()  # setting it makes a long trial raise `Interrupted`
         self.begin_submission(TrialCache())
 
@@ -125,7 +123,7 @@ class Examiner:
         return self._judges[exercise.id]
 
     def _send(self, request: Request, tell: Tell) -> Run:
-        return self.converse(self.launcher, request, self.interrupt, tell)
+        return self.launcher.converse(request, tell, self.interrupt)
 
 
 def _whereabouts(plan: Plan, step: int, offset: int) -> str:

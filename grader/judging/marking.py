@@ -19,11 +19,12 @@ from grader.judging.likeness import Likeness
 from grader.judging.obstacles import said_once
 from grader.judging.retrying import Retrier
 from grader.record import ExerciseResult, Record
-from grader.running.launchers import UNCONFINED, Launcher, make_launcher
+from grader.running.conversation import LauncherLike
 from grader.submission.program import Program
 from grader.submission.published import solved_in, without_solutions_to
 from grader.submission.source import Source, Submission
 from grader.words import some_of
+from grader.worker.terms import UNCONFINED
 
 MAX_NOTES = 30
 
@@ -60,7 +61,7 @@ class Marker:
     def __init__(
         self,
         assignment: Assignment,
-        launcher: Launcher,
+        launcher: LauncherLike,
         seed: int | None = None,
         *,
         remember: bool = False,
@@ -203,6 +204,8 @@ def open_marker(
     confinement: str = UNCONFINED,
     remember: bool = False,
 ) -> Iterator[Marker]:
+    from grader.running.launchers import make_launcher  # which a browser tab cannot import
+
     limits = assignment.limits if seed is None else assignment.limits.for_grading()
     with make_launcher(replace(assignment, limits=limits), confinement) as launcher:
         yield Marker(assignment, launcher, seed, remember=remember)

@@ -13,8 +13,7 @@ from grader.judging.oracles import Probing
 from grader.judging.scoring import score, without_trial
 from grader.judging.verdicts import Judge, Unreadable
 from grader.record import Status
-from grader.running.conversation import Run, Tell
-from grader.running.launcher import Launcher
+from grader.running.conversation import LauncherLike, Run, Tell
 from grader.submission.plan import Plan
 from grader.submission.statements import Statement
 from grader.worker.protocol import Busy, Raised, Recipe, Request
@@ -32,7 +31,7 @@ class Trial:
     plan: Plan
     stand_ins: list[Recipe]
     judges: list[Judge]
-    launcher: Launcher
+    launcher: LauncherLike
     send: Callable[[Request, Tell], Run]  # to one of the launcher's workers
     skipped_before: dict[Statement, str]  # by the submission's earlier trials
 

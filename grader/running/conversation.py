@@ -4,28 +4,25 @@ import signal
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Protocol
 
 from grader.course.assignment import Limits
-from grader.errors import GraderFault
-from grader.running.launcher import Launcher, Worker
-from grader.running.shortfalls import shortfall_behind
-from grader.running.watchdog import Breach, WasmWatchdog, Watchdog
-from grader.worker import protocol, trees
+from grader.course.outline import Exercise
 from grader.worker.protocol import (
     Asking,
     Busy,
     Done,
-    Lacking,
     Loaded,
-    Met,
     Outcome,
+    Reply,
     Request,
     Running,
     Told,
     Tried,
-    Usage,
 )
-from grader.worker.wasm import SPEED
+
+if TYPE_CHECKING:  # it needs psutil, which a browser lacks
+    from grader.running.watchdog import Breach
 
 Tell = Callable[[int, int, bytes], Told]  # answers a question on one case of one probe
 SEGMENTATION_FAULT, STACK_OVERFLOW = 0xC0000005, 0xC00000FD  # as Windows reports them
@@ -58,78 +55,55 @@ class Run:
     lacking: str | None = None  # what a native worker has, if the answer missed something
 
 
-def converse(
-    launcher: Launcher, request: Request, interrupt: threading.Event, tell: Tell | None = None
-) -> Run:
-    worker, run, status = _worker_of(launcher), Run(), None
-    watching = Watchdog if launcher.is_native else WasmWatchdog
-    request = request if launcher.is_native else trees.with_trees(request)
-    try:
-        with watching(worker.pid, launcher.allowance, launcher.scratch, interrupt) as watchdog:
-            _exchange(worker, request, run, tell, watchdog)
-    finally:
-        # Whatever it says of itself, a worker that has held the reference serves nothing more.
-        if not run.done or run.done.tainted or request.stand_ins or watchdog.breach:
-            status = launcher.retire()
-    if watchdog.breach == "interrupted":
-        raise Interrupted
-    if not run.done and status is None:
-        raise GraderFault("The process that starts the workers was killed.")
-    if not run.done or run.done.out_of_memory:
-        run.ending = ending_of(run, watchdog.breach, status, launcher.allowance)
-    if watchdog.breach == "slow":
-        run.lacking = run.lacking or SPEED
-    return run
+class LauncherLike(Protocol):
+    """What the judge needs of a `Launcher`. A browser tab has no processes, and brings its own."""
+
+    limits: Limits
+    starts_quickly: bool
+
+    @property
+    def has_used_worker(self) -> bool: ...
+    def provide(self, exercise: Exercise) -> None: ...
+    def converse(self, request: Request, tell: Tell, interrupt: threading.Event) -> Run: ...
+    def retire(self) -> int | None: ...
 
 
-def _worker_of(launcher: Launcher) -> Worker:
-    """A failure to launch is the grader's own, so it is tried once more and then reported."""
-    for _ in range(2):
-        try:
-            return launcher.worker()
-        except (OSError, EOFError, ValueError) as error:
-            complaint = launcher.close().rpartition("\n")[2] or repr(error)
-    raise GraderFault(f"No worker could be started: {complaint}")
+class Conversation:
+    """Builds a `Run` from the replies to a request. One that is out of order garbles it."""
+
+    def __init__(self, request: Request, tell: Tell) -> None:
+        self.request, self.run, self._tell = request, Run(), tell
+        self._awaited = [len(probe.cases) for probe in reversed(request.probes)]
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self.run.done or self.run.garbled)
+
+    def take(self, reply: Reply) -> Told | None:
+        """Returns the answer, if the reply is a question."""
+        run, awaited = self.run, self._awaited
+        match reply:
+            case _ if self.is_over:
+                pass
+            case Running(step):
+                run.last_step = step
+            case Busy():
+                run.last_place = reply
+            case Asking(case, question) if run.loaded and awaited:
+                return self._tell(len(run.outcomes), case, question)
+            case Loaded() if not run.loaded:
+                run.loaded = reply
+            case Tried(outcomes) if run.loaded and awaited[-1:] == [len(outcomes)]:
+                awaited.pop()
+                run.outcomes.append(outcomes)
+            case Done() if run.loaded:
+                run.done = reply
+            case _:
+                run.garbled = True
+        return None
 
 
-def _exchange(
-    worker: Worker, request: Request, run: Run, tell: Tell | None, watchdog: Watchdog
-) -> None:
-    awaited = [len(probe.cases) for probe in reversed(request.probes)]
-    try:
-        protocol.send(worker.requests, request)
-        while not (run.done or run.garbled):
-            match protocol.REPLIES.decode(protocol.receive(worker.replies)):
-                case Running(step):
-                    run.last_step = step
-                case Busy() as place:
-                    run.last_place = place
-                case Usage() as usage if isinstance(watchdog, WasmWatchdog):
-                    watchdog.add(usage)
-                case Lacking(what) if isinstance(watchdog, WasmWatchdog):
-                    run.lacking = run.lacking or what[:100]
-                case Met(error) if isinstance(watchdog, WasmWatchdog):
-                    run.lacking = run.lacking or shortfall_behind(error[:200])
-                case Asking(case, question) if tell and run.loaded and awaited:
-                    with watchdog.answering():
-                        told = tell(len(run.outcomes), case, question)
-                    protocol.send(worker.requests, told)
-                case Loaded() as loaded if not run.loaded:
-                    run.loaded = loaded
-                case Tried(outcomes) if run.loaded and awaited[-1:] == [len(outcomes)]:
-                    awaited.pop()
-                    run.outcomes.append(outcomes)
-                case Done() as done if run.loaded:
-                    run.done = done
-                case _:
-                    run.garbled = True
-    except (EOFError, OSError):
-        pass  # the worker is gone, and its exit status says why
-    except (ValueError, RecursionError):
-        run.garbled = True
-
-
-def ending_of(run: Run, breach: Breach | None, status: int | None, limits: Limits) -> Ending:
+def ending_of(run: Run, breach: "Breach | None", status: int | None, limits: Limits) -> Ending:
     if breach in ("cpu", "slow") or status == -getattr(signal, "SIGXCPU", 0.5):
         seconds = f"{limits.cpu_seconds:g} seconds"
         question = "Is there an endless loop, or work that could be cut down?"

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import threading
 from abc import ABC, abstractmethod
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -16,10 +17,15 @@ from grader.course.assignment import Limits
 from grader.course.course import Course
 from grader.course.outline import Exercise
 from grader.course.packages import installed_for
+from grader.errors import GraderFault
 from grader.processes import ONE_THREAD
-from grader.worker import scratch
-from grader.worker.protocol import Ready, receive
+from grader.running.conversation import Conversation, Interrupted, Run, Tell, ending_of
+from grader.running.exchange import exchange
+from grader.running.watchdog import WasmWatchdog, Watchdog
+from grader.worker import scratch, trees
+from grader.worker.protocol import Ready, Request, receive
 from grader.worker.terms import ENVIRONMENT, UNCONFINED, Terms
+from grader.worker.wasm import SPEED
 
 # What Python and NumPy may need in order to start. No other variable reaches a worker.
 _PASSED_ON = (
@@ -104,6 +110,29 @@ class Launcher(ABC):
             self._worker = Worker(requests, replies, self._pid(ready))
         return self._worker
 
+    def converse(self, request: Request, tell: Tell, interrupt: threading.Event) -> Run:
+        """Setting `interrupt` makes a long conversation raise `Interrupted`."""
+        worker, status = self._started_worker(), None
+        conversation = Conversation(request if self.is_native else trees.with_trees(request), tell)
+        run, watching = conversation.run, Watchdog if self.is_native else WasmWatchdog
+        watchdog = watching(worker.pid, self.allowance, self.scratch, interrupt)
+        try:
+            with watchdog:
+                exchange(conversation, worker.requests, worker.replies, watchdog)
+        finally:
+            # Whatever it says of itself, a worker that has held the reference serves nothing more.
+            if not run.done or run.done.tainted or request.stand_ins or watchdog.breach:
+                status = self.retire()
+        if watchdog.breach == "interrupted":
+            raise Interrupted
+        if not run.done and status is None:
+            raise GraderFault("The process that starts the workers was killed.")
+        if not run.done or run.done.out_of_memory:
+            run.ending = ending_of(run, watchdog.breach, status, self.allowance)
+        if watchdog.breach == "slow":
+            run.lacking = run.lacking or SPEED
+        return run
+
     def retire(self) -> int | None:
         """End the worker, if there is one, and return its exit status."""
         worker, self._worker = self._worker, None
@@ -139,6 +168,15 @@ class Launcher(ABC):
 
     @abstractmethod
     def _stop(self, process: subprocess.Popen[bytes]) -> None: ...
+
+    def _started_worker(self) -> Worker:
+        """A failure to launch is the grader's own, so it is tried once more and then reported."""
+        for _ in range(2):
+            try:
+                return self.worker()
+            except (OSError, EOFError, ValueError) as error:
+                complaint = self.close().rpartition("\n")[2] or repr(error)
+        raise GraderFault(f"No worker could be started: {complaint}")
 
     def _pid(self, ready: Ready) -> int:
         return ready.pid

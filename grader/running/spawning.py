@@ -6,6 +6,7 @@ from typing import IO
 
 from grader.processes import python_command
 from grader.running.launcher import Launcher, Worker
+from grader.running.watchdog import kill_tree
 
 
 class SpawnLauncher(Launcher):
@@ -28,7 +29,5 @@ class SpawnLauncher(Launcher):
         return self._popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
     def _stop(self, process: subprocess.Popen[bytes]) -> None:
-        from grader.running.watchdog import kill_tree
-
         if process.poll() is None:
             kill_tree(process.pid)

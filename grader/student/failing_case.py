@@ -16,7 +16,6 @@ from grader.judging.literals import case_id, fields_of, literal
 from grader.judging.oracles import Probing, ask_here
 from grader.judging.verdicts import Group
 from grader.record import Failure
-from grader.running.conversation import converse
 from grader.views.message import shown_failure
 from grader.worker.plain import Case
 from grader.worker.protocol import Request
@@ -93,7 +92,7 @@ def _unfinished(
     probing, recipe = Probing(runs), examined.plan.recipe(examiner.skipped)
     request = Request(recipe, examined.stand_ins, probing.probes)
     try:
-        run = converse(examiner.launcher, request, examiner.interrupt, probing.tell)
+        run = examiner.launcher.converse(request, probing.tell, examiner.interrupt)
     finally:
         examiner.launcher.retire()
     return next(iter(cases[len(run.outcomes) :]), None) if run.loaded and run.ending else None

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from grader.web.trials import Stopped
+from grader.web.launcher import Stopped
 from grader.web.work import Work
 
 

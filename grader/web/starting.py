@@ -10,7 +10,7 @@ from collections.abc import Callable
 from functools import cache
 from io import BytesIO
 from pathlib import Path
-from types import ModuleType, SimpleNamespace
+from types import SimpleNamespace
 from typing import Any
 
 from grader.worker.libraries import Places
@@ -22,9 +22,9 @@ def start(page: Any) -> Callable[[str], str]:
     _be_like_a_worker()
     from grader.course.course import BUNDLED
     from grader.course.loading import load_assignment
+    from grader.web.launcher import TabLauncher
     from grader.web.older_python import OlderPython
     from grader.web.tab import Tab
-    from grader.web.trials import Trials
 
     temporary = Path(tempfile.gettempdir())
     (scratch := temporary / "scratch").mkdir()
@@ -40,12 +40,11 @@ def start(page: Any) -> Callable[[str], str]:
     assignment = load_assignment(BUNDLED)
     older = OlderPython.read(BUNDLED)
     enforce_rules(Places([BUNDLED, sysconfig.get_path("platlib"), "/lib"]), Places([temporary]))
-    return Tab(assignment, Trials(assignment, page, scratch, install), older).do
+    return Tab(assignment, TabLauncher(assignment, page, scratch, install), older).do
 
 
 def _be_like_a_worker() -> None:
     """Before the course's code takes any names from NumPy."""
-    sys.modules["psutil"] = ModuleType("psutil")  # the watchdog imports it, and is not used here
     from grader.worker.wasm.numbers import widen_integers
     from grader.worker.wasm.threads import run_threads_in_turn
 

@@ -15,16 +15,16 @@ from grader.lab import predicting, wording
 from grader.lab.answers import examine_with
 from grader.lab.finding import checked_options, choose_experiments
 from grader.lab.runner import run
-from grader.running.launcher import Launcher
 from grader.running.shortfalls import shortfall_behind
 from grader.student.packing import pack
 from grader.submission.source import Submission
 from grader.views.message import shown_failure
 from grader.web import jobs
 from grader.web.executing import execute
+from grader.web.keys import key_of
+from grader.web.launcher import SLOWDOWN, TabLauncher
 from grader.web.older_python import OlderPython
 from grader.web.rendering import render
-from grader.web.trials import SLOWDOWN, Trials, key_of
 from grader.web.work import Work, add_the_rest, submission_of, work_in
 
 Reply = dict[str, Any]
@@ -33,8 +33,8 @@ _PLACE = re.compile(r"(\S+), line (\d+)")
 
 
 class Tab:
-    def __init__(self, assignment: Assignment, trials: Trials, older: OlderPython) -> None:
-        self._assignment, self._trials = assignment, trials
+    def __init__(self, assignment: Assignment, launcher: TabLauncher, older: OlderPython) -> None:
+        self._assignment, self._launcher = assignment, launcher
         self._warnings_on = lru_cache(maxsize=32)(older.warnings_on)
         self._marker = self._new_marker()
         self._read: tuple[Work, Submission] | None = None
@@ -42,7 +42,7 @@ class Tab:
     def do(self, request: str) -> str:
         """A job and its result, both in JSON. The result has `refusal` if the job is at fault."""
         job = jobs.JOBS.decode(request)
-        self._trials.stopped = job.stopped
+        self._launcher.stopped = job.stopped
         try:
             match job:
                 case jobs.Check():
@@ -88,7 +88,7 @@ class Tab:
         [experiment] = choose_experiments([job.name], self._assignment)
         settings = checked_options(job.settings, [experiment], self._assignment.course)[experiment]
         answers = examine_with(self._marker, self._submission(job.work), experiment.needs)
-        guard = partial(self._trials.guard, key_of(job.work, job.name, job.settings))
+        guard = partial(self._launcher.guard, key_of(job.work, job.name, job.settings))
         result = run(experiment, answers, settings, guard=guard)
         asked, finding = experiment.prediction, result.finding
         html = render(
@@ -113,8 +113,8 @@ class Tab:
             raise UsageError(f"{job.path} is no Python file.")
         own = (each for each in course.exercises if f"{each.module}.py" == job.path)
         imports = (*course.imports, *dict.fromkeys(name for it in own for name in it.imports))
-        self._trials.load_packages(imports)
-        guard = partial(self._trials.guard, key_of(job.work, job.path))
+        self._launcher.load_packages(imports)
+        guard = partial(self._launcher.guard, key_of(job.work, job.path))
         seconds = SLOWDOWN * self._assignment.limits.cpu_seconds
         return {"output": execute(submission, job.path, imports, guard, seconds)}
 
@@ -141,9 +141,7 @@ class Tab:
         return self._read[1]
 
     def _new_marker(self) -> Marker:
-        marker = Marker(self._assignment, cast(Launcher, self._trials), remember=True)
-        marker.examiner.converse = self._trials.converse  # type: ignore[assignment]
-        return marker
+        return Marker(self._assignment, self._launcher, remember=True)
 
 
 def _place_of(text: str | None) -> Reply | None:

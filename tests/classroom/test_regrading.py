@@ -8,7 +8,8 @@ from grader.classroom import jobs
 from grader.classroom.store import Store
 from grader.processes import CAN_FORK
 from grader.reports.summary import print_summary
-from grader.running import conversation, watchdog
+from grader.running import watchdog
+from grader.running.launcher import Launcher
 from grader.submission import parsing
 from tests.classroom.changing import COURSE, EDITS, HAND_INS, Term, basics, define
 
@@ -171,17 +172,17 @@ def test_trials_are_not_stored_once_the_course_is_edited_during_the_run(tmp_path
     "disturb", [psutil.Process.kill, pytest.param(psutil.Process.suspend, marks=slow)]
 )
 def test_what_the_machine_cut_short_is_held_and_tried_again(tmp_path, monkeypatch, disturb):
-    exchange = conversation._exchange
+    converse = Launcher.converse
 
-    def disturbed(worker, request, *others):
+    def disturbed(launcher, request, *others):
         if request.answer.name == "size" and request.answer.home == "work.py":
-            disturb(psutil.Process(worker.pid))
-        exchange(worker, request, *others)
+            disturb(psutil.Process(launcher.worker().pid))
+        return converse(launcher, request, *others)
 
     monkeypatch.setitem(HAND_INS, "one file", {"work.py": basics() + define("size", "abs(x)")})
     term = Term(tmp_path, {"ann": "one file", "bob": "right"})
     with monkeypatch.context() as patch:
-        patch.setattr(conversation, "_exchange", disturbed)
+        patch.setattr(Launcher, "converse", disturbed)
         patch.setattr(watchdog, "WALL_FACTOR", 1)
         ann, bob = term.grade().records
     assert (ann.score, bob.score) == (None, 10) and "killed or stalled" in ann.held[0]

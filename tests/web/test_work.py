@@ -2,6 +2,7 @@
 
 import json
 import math
+import subprocess
 import sys
 from dataclasses import replace
 
@@ -99,3 +100,8 @@ def test_patches_are_undone_even_after_an_error():
         watching.Watched.changed = dict
     assert (np.mean, math.pi, watching.Watched.changed, sys.getrecursionlimit()) == before
     assert not hasattr(np, "mine") and tampering.tampered and not harmless.tampered
+
+
+def test_it_imports_nothing_that_watches_processes():
+    code = "import sys, grader.web.starting, grader.web.tab; sys.exit('psutil' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

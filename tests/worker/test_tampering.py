@@ -18,9 +18,9 @@ return loss"""
 @pytest.fixture
 def mark(strict, monkeypatch):
     """Returns the exercise's result, and the worker's last message."""
-    runs, converse = [], strict.examiner.converse
+    runs, converse = [], strict.examiner.launcher.converse
     noting = lambda *a: runs.append(converse(*a)) or runs[-1]  # noqa: E731
-    monkeypatch.setattr(strict.examiner, "converse", noting)
+    monkeypatch.setattr(strict.examiner.launcher, "converse", noting)
 
     def mark(body, before=""):
         work = submission(gradients=with_answer("squared_loss", before=BEFORE + before, body=body))

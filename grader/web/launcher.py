@@ -5,38 +5,27 @@ reports to it as it goes. After a loop or a crash the page gives the same job to
 does not repeat that run, and judges what had been reported.
 """
 
-import marshal
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import chdir, contextmanager
+from contextlib import chdir, contextmanager, suppress
 from dataclasses import replace
 from importlib import import_module
 from itertools import chain
 from pathlib import Path
-from types import CodeType
 from typing import Any, Literal, Protocol
 
 import msgspec
 
 from grader.course.assignment import Assignment
 from grader.course.outline import Exercise
-from grader.hashing import digest
 from grader.lab.guard import OutOfTime, silenced
-from grader.running.conversation import Ending, Run, Tell, ending_of
+from grader.running.conversation import Conversation, Ending, Run, Tell, ending_of
+from grader.web.keys import key_of_request
 from grader.web.patches import Patches, Undone
 from grader.worker import scratch
 from grader.worker.properties import steady_hypothesis, warm_up_hypothesis
-from grader.worker.protocol import (
-    Asking,
-    Busy,
-    Loaded,
-    Reply,
-    Request,
-    Running,
-    Told,
-    Tried,
-)
+from grader.worker.protocol import Asking, Reply, Request, Told, Tried
 from grader.worker.trial import serve
 
 SLOWDOWN = 3  # how much more time an answer gets in WebAssembly
@@ -58,8 +47,8 @@ class Page(Protocol):
     def end(self) -> None: ...
 
 
-class Trials:
-    """Stands in for a launcher and its workers."""
+class TabLauncher:
+    """Its one worker is the judge's own interpreter."""
 
     has_used_worker = starts_quickly = False
 
@@ -93,19 +82,21 @@ class Trials:
     def retire(self) -> None:
         """There is nothing to end: each run is undone as it finishes."""
 
-    def converse(
-        self, _: object, request: Request, __: threading.Event, tell: Tell | None = None
-    ) -> Run:
-        key, run = _key_of(request), Run()
-        if stopped := self.stopped.get(key):
+    def converse(self, request: Request, tell: Tell, interrupt: threading.Event) -> Run:
+        """Only the page can interrupt."""
+        key, conversation = key_of_request(request), Conversation(request, tell)
+        run, stopped = conversation.run, self.stopped.get(key)
+        if stopped:
             for reply in chain(*stopped.reports):
-                _take(reply, run, tell)
+                conversation.take(reply)
         else:
-            self._serve(key, request, run, tell)
+            self._serve(key, conversation)
         if stopped and stopped.why == "crash":
             run.ending = Ending(False, _CRASHED)
-        elif stopped or (run.done and run.done.out_of_memory):
-            run.ending = ending_of(run, "cpu" if stopped else "memory", None, self._allowance)
+        elif stopped or run.garbled or (run.done and run.done.out_of_memory):
+            run.ending = ending_of(run, "cpu" if stopped else None, None, self._allowance)
+        elif not run.done:
+            run.ending = Ending(False, "crashed Python.")
         return run
 
     @contextmanager
@@ -116,12 +107,12 @@ class Trials:
         with self._watched(key, seconds), silenced() as overrides:
             yield overrides
 
-    def _serve(self, key: str, request: Request, run: Run, tell: Tell | None) -> None:
+    def _serve(self, key: str, conversation: Conversation) -> None:
         questions: list[Reply] = []  # there are many, so they wait for the outcomes that need them
         encode = msgspec.json.Encoder().encode
 
         def reply(message: Reply) -> None:
-            _take(message, run, tell)
+            conversation.take(message)
             if isinstance(message, Tried):
                 self._page.report(encode([*questions, message]).decode())
                 questions.clear()
@@ -130,15 +121,13 @@ class Trials:
 
         def ask(case: int, question: bytes) -> Told:
             questions.append(asking := Asking(case, question))
-            return _take(asking, run, tell)
+            return conversation.take(asking) or Told()
 
-        with self._watched(key, self._allowance.cpu_seconds) as undone:
-            try:
-                run.done = serve(request, reply, ask)
-            except BaseException:  # the answer broke what runs it, which would end a worker
-                run.ending = Ending(False, "crashed Python.")
-        if run.done:
-            run.done.tampered = undone.tampered
+        # An answer that breaks what runs it would end a worker, and likewise gets no `Done` here.
+        with self._watched(key, self._allowance.cpu_seconds) as undone, suppress(BaseException):
+            conversation.take(serve(conversation.request, reply, ask))
+        if done := conversation.run.done:
+            done.tampered = undone.tampered
 
     @contextmanager
     def _watched(self, key: str, seconds: float) -> Iterator[Undone]:
@@ -152,46 +141,3 @@ class Trials:
             scratch.empty(self._folder)
             os.environ.clear()
             os.environ.update(environment)
-
-
-def key_of(*parts: object) -> str:
-    return digest(msgspec.msgpack.encode(parts, order="deterministic"), 64)
-
-
-def _key_of(request: Request) -> str:
-    """The same in every Python, unlike marshal's output, which depends on what is shared."""
-    recipes = [
-        (
-            msgspec.structs.replace(recipe, steps={}),
-            [
-                (path, step.id, _described(marshal.loads(step.code)))
-                for path, steps in recipe.steps.items()
-                for step in steps
-            ],
-        )
-        for recipe in (request.answer, *request.stand_ins)
-    ]
-    return key_of(recipes, request.probes)
-
-
-def _described(code: object) -> object:
-    if not isinstance(code, CodeType):
-        return f"{code:x}" if type(code) is int else ascii(code)
-    names = code.co_names, code.co_varnames, code.co_freevars
-    constants = [_described(each) for each in code.co_consts]
-    return code.co_code, names, constants, code.co_firstlineno, code.co_linetable
-
-
-def _take(reply: Reply, run: Run, tell: Tell | None) -> Told:
-    match reply:
-        case Running(step):
-            run.last_step = step
-        case Busy():
-            run.last_place = reply
-        case Loaded():
-            run.loaded = reply
-        case Tried(outcomes):
-            run.outcomes.append(outcomes)
-        case Asking(case, question) if tell:
-            return tell(len(run.outcomes), case, question)
-    return Told()
