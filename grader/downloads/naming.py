@@ -1,5 +1,6 @@
 """What the names of a download's entries say about whose they are, going by the roster."""
 
+from collections.abc import Set
 from dataclasses import replace
 
 from grader.downloads import layout
@@ -36,17 +37,15 @@ class NameMatcher:
             return Match()  # adam.py, in somebody's folder
         match = self._people.named_in(entry.stem, neutral)
         work = layout.work_in(entry.children)
-        may_be_section = match.is_partial and not any(each.has_course_name for each in work)
-        if may_be_section and (others := self.people_in(work) - {*match.people}):
-            # Is late/ann/ the work of Sam Late, or of Ann?
+        if others := self._others_in(entry, match):
             who = self._people.label(min(others))
             return replace(match, doubt=f"holds work that is named after {who}")
         if match.people or not all(each.is_file for each in work):
             return match
         return self._owner_of_files(work)
 
-    def people_in(self, entries: list[Entry]) -> set[int]:
-        """The people whose work these entries hold, at any depth."""
+    def people_in(self, entries: list[Entry], ignored: Set[str] = frozenset()) -> set[int]:
+        """The people whose work these hold, at any depth. The `ignored` words name nobody."""
         if not self._has_roster:
             return set()
         labels = labels_of(label_names(entries), self._people)
@@ -58,12 +57,27 @@ class NameMatcher:
         work = [each for each in layout.work_in(entries) if not each.has_course_name]
         neutral = self.neutral_words(work)
         for entry in work:
-            person = self.owner(entry, neutral).person
-            if person is not None and entry.answers:
-                found.add(person)
+            match = self.owner(entry, neutral)
+            if match.person is not None and entry.answers and {*words(match.text)} - ignored:
+                found.add(match.person)
             elif not entry.is_file:
-                found |= self.people_in(entry.children)
+                found |= self.people_in(entry.children, ignored)
         return found
+
+    def _others_in(self, entry: Entry, match: Match) -> set[int]:
+        """Who else the work may belong to, if the entry is a section with a name like a person's.
+
+        late/ann/ may be the work of Sam Late or of Ann, and 2/ann/ that of the student with id 2.
+        """
+        work = layout.work_in(entry.children)
+        is_settled = self._people.is_assigned(entry.stem) or any(it.has_course_name for it in work)
+        if not match.people or is_settled:
+            return set()
+        if match.is_partial:
+            return self.people_in(work) - {*match.people}
+        if len(work) == 1 or layout.students_in(entry):
+            return self.people_in(work, self.course_words) - {*match.people}
+        return set()
 
     def _owner_of_files(self, files: list[Entry]) -> Match:
         """The one person after whom every answer file is named, unless it has the course's name."""

@@ -18,7 +18,7 @@ from grader.rosters.people import People
 from grader.words import some_of, words
 
 _DECLARE = "Say whose work is whose with --roster FILE or --students GLOB"
-_RENAME = "Rename it to the student's id or login, as the roster has it."
+_RENAME = "Rename it to the student's id or login, or say whose it is in `sgdkit review`."
 
 
 @dataclass

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 from grader.errors import UsageError
 from grader.record import Origin, Record
@@ -53,10 +54,14 @@ class People:
             people[index] = replace(person, handed_in_as=[*person.handed_in_as, hand_in])
         return People(people, self.platform) if owners else self
 
+    def is_assigned(self, name: str) -> bool:
+        """Whether the instructor has said whose the file or folder of this name is."""
+        return len(self._by_hand_in[name]) == 1
+
     def named_in(self, name: str, neutral: Collection[str] = ()) -> Match:
         """Whom the name of a file or folder stands for. `neutral` words are nobody's name."""
-        if len(declared := self._by_hand_in[name]) == 1:
-            return Match([*declared], name)
+        if self.is_assigned(name):
+            return Match([*self._by_hand_in[name]], name)
         return self._mentions.find(name, neutral)
 
     def shared_words(self, names: Iterable[str]) -> set[str]:
@@ -138,6 +143,8 @@ class People:
         if record.person:  # another roster's, so it could be a namesake
             id = record.person.rpartition("(")[2]
             match = self._match_of({*match.people} & self._mentions.ids[key_of(id)])
+        elif self._may_be_section(record, match):
+            return []
         return [] if match.person is None else [match.person]
 
     def claims(self, records: Iterable[Record]) -> dict[int, list[Record]]:
@@ -158,6 +165,17 @@ class People:
             for own in claim
             if self.team(team.origin) and not self.team(own.origin)
         }
+
+    def _may_be_section(self, record: Record, match: Match) -> bool:
+        """Without a roster, 2/ann/ was graded under the name 2, which may be somebody's id."""
+
+        def names_another(path: PurePosixPath) -> bool:
+            named = {self.named_in(name).person for name in (*path.parent.parts, path.stem)}
+            return bool(named - {None, match.person})
+
+        paths = [PurePosixPath(each) for each in record.files.values()]
+        is_anothers = bool(paths) and all(map(names_another, paths))
+        return is_anothers and not self.is_assigned(record.student)
 
     def _ids_of(self, person: Person) -> list[str]:
         """Moodle's number changes with each assignment, so nobody names a file after it."""

@@ -90,12 +90,35 @@ def test_a_students_loose_files_are_one_hand_in(tmp_path):
         ({"x/max_smith_sgd.py": "", "x/max_smith_gradients.py": work(1)}, {"x": HELD}),
         ({"zed/adam.py": work(1)}, {"zed": HELD}),
         ({"late/bob/gradients.py": work(1)}, {"late": HELD}),
+        ({"1/bob/gradients.py": work(1)}, {"1": HELD}),
+        ({"Max Poe/anna.py": work(1)}, {"Max Poe": HELD}),
+        ({"1/bob/hw.py": work(1), "1/zed/hw.py": work(2)}, {"1": HELD}),
+        ({"bob/homework/sgd_adam.py": work(1)}, {"4023": 1}),
         ({"x/bob.py": work(1), "x/wei_li.py": work(2)}, {"4023": 1, "wei_li": HELD}),
         ({"x.zip": zipped({"bob/a.py": work(1), "zed/a.py": work(2)})}, {"4023": 1, "zed": HELD}),
     ],
 )
 def test_a_word_that_is_also_a_name_gives_nobody_anothers_work(tmp_path, tree, expected):
     assert owners(tmp_path, tree | {"cy/gradients.py": work(9)}) == expected | {"4030": 9}
+
+
+def test_the_instructor_can_say_that_what_looks_like_a_section_is_a_student(tmp_path):
+    tree = {"jdoe/bob/gradients.py": work(1), "cy/gradients.py": work(2)}
+    assert owners(tmp_path, tree, PEOPLE.with_owners({"jdoe": "1"})) == {"1": 1, "4030": 2}
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "expected"),
+    [
+        ("1", "gradients.py", [8]),
+        ("1", "jane/gradients.py", [8]),
+        ("1", "ann_lee/gradients.py", []),
+        ("Late", "bob.py", []),
+    ],
+)
+def test_a_section_that_was_graded_without_a_roster_is_nobodys(name, file, expected):
+    record = Record(student=name, score=1, max_score=1, files={"gradients": file})
+    assert PEOPLE.owners_of(record) == expected
 
 
 def test_one_students_own_folder_is_theirs_whatever_its_shape(tmp_path):
