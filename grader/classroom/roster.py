@@ -10,6 +10,7 @@ from grader.record import Record, Scale
 from grader.rosters.history import ChangedGrade
 from grader.rosters.people import People
 from grader.rosters.upload import Claims, scale_of, upload_sheet
+from grader.words import some_of
 
 
 class Roster:
@@ -63,6 +64,12 @@ class Roster:
             notices.append(
                 "A group's grade goes to the one member whom the download names, and Canvas's "
                 f"import passes it on to the others ({len(groups):,}): {'; '.join(groups)}."
+            )
+        if accented := [each.name for each in self.book.people if each.other_readings]:
+            notices.append(
+                "The roster is not in Unicode, and was read as Windows-1252. If names like "
+                f"{some_of(accented, 3)} look wrong, save it as .xlsx or as CSV UTF-8, and give "
+                "--roster again before you upload."
             )
         return sheet, notices
 

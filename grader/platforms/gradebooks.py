@@ -8,7 +8,7 @@ from grader.errors import UsageError
 from grader.platforms import blackboard_sheet, brightspace, canvas, moodle
 from grader.rosters import class_list
 from grader.rosters.gradebook import Gradebook
-from grader.rosters.sheets import candidate_sheets
+from grader.rosters.sheets import candidate_sheets, other_readings
 from grader.rosters.tables import Table
 
 _MAX_ROWS_ABOVE_HEADER = 20
@@ -30,7 +30,14 @@ def read_gradebook(path: Path, column: str | None, assignment: str = "") -> Grad
             raise UsageError("it has a header, but no students.")
     except UsageError as error:
         raise UsageError(f"{path}: {error}") from None
-    people = [replace(it, handed_in_as=table.handed_in_as.get(it.row, [])) for it in book.people]
+    people = [
+        replace(
+            each,
+            handed_in_as=table.handed_in_as.get(each.row, []),
+            other_readings=[] if table.sheet.is_unicode else other_readings(each.name),
+        )
+        for each in book.people
+    ]
     return replace(book, people=people)
 
 

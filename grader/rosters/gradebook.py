@@ -16,6 +16,7 @@ class Person:
     aliases: list[str]  # what else a hand-in of theirs may be called
     groups: list[str]  # what their team may be called
     handed_in_as: list[str] = field(default_factory=list)  # hand-ins assigned to them by hand
+    other_readings: list[str] = field(default_factory=list)  # of a name that may be garbled
 
     @property
     def key(self) -> str:

@@ -54,6 +54,7 @@ class Mentions:
         self.ids = Index(people, lambda person: map(key_of, ids_of(person)))
         self._names = Index(people, lambda person: spellings(person.name))
         self._parts = Index(people, lambda person: words(person.name))
+        self._maybe = Index(people, _keys_if_garbled)
 
     def find(self, text: str, neutral: Collection[str] = ()) -> Match:
         """`neutral` are the words that are known to be nobody's name, such as the modules'."""
@@ -101,7 +102,9 @@ class Mentions:
         may_be_any_number = len(run) > 1 or len(key) < _MIN_ID_DIGITS or _YEAR.fullmatch(key)
         if key.isdigit() and may_be_any_number and not is_only_word:
             return set()
-        return (self.ids[key] | self._names[key]) or (self._parts[key] if len(run) == 1 else set())
+        who = (self.ids[key] | self._names[key]) or (self._parts[key] if len(run) == 1 else set())
+        # A garbled García must not leave Garcia as the only one who fits. It adds doubt alone.
+        return who and who | self._maybe[key]
 
     def _is_part(self, run: list[str], who: set[int]) -> bool:
         return len(run) == 1 and run[0].isascii() and bool(who & self._parts[run[0]])
@@ -110,3 +113,7 @@ class Mentions:
         ids = self._ids_of(self._people[index])
         shapes = {shape_of(id) for id in ids if sum(map(str.isdigit, id)) >= _MIN_ID_DIGITS}
         return any(shape_of(word) in shapes and not _YEAR_OR_DAY.fullmatch(word) for word in rest)
+
+
+def _keys_if_garbled(person: Person) -> set[str]:
+    return {key for name in person.other_readings for key in (*spellings(name), *words(name))}

@@ -6,7 +6,7 @@ import math
 import re
 import warnings
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -16,6 +16,8 @@ _MAX_MB = 50  # of the file, and of all that an .xlsx file unpacks to
 _MAX_CELLS = 2_000_000
 # Excel's. With more to choose from, a short file with one accent is often misread.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# What else a spreadsheet may have saved Latin letters in. Nothing in a file tells these apart.
+_OTHER_CODE_PAGES = ["mac_roman", "mac_latin2", "cp850", "cp852", "cp1250", "cp1254", "cp1257"]
 _DECIMAL = re.compile(r"-?[\d.,]*([.,])\d\d?")
 
 
@@ -24,6 +26,7 @@ class Sheet:
     rows: list[list[str]]
     separator: str = ","
     problem: str = ""  # why the rows end before the file does
+    is_unicode: bool = True  # if not, it was read as Windows-1252, which it may not be in
 
 
 def candidate_sheets(path: Path) -> list[Sheet]:
@@ -35,11 +38,18 @@ def candidate_sheets(path: Path) -> list[Sheet]:
     data = path.read_bytes()
     if data.startswith(b"PK\3\4"):
         return _worksheets(path, data)
-    text = _decoded(path, data)
-    return [_split(text, separator) for separator in ",;\t|"]
+    text, encoding = _decoded(path, data)
+    return [replace(_split(text, it), is_unicode=encoding != "cp1252") for it in ",;\t|"]
 
 
-def _decoded(path: Path, data: bytes) -> str:
+def other_readings(text: str) -> list[str]:
+    """What a text that was read as Windows-1252 would be in the other code pages."""
+    data = text.encode("cp1252")
+    return sorted({data.decode(each, "ignore") for each in _OTHER_CODE_PAGES} - {text})
+
+
+def _decoded(path: Path, data: bytes) -> tuple[str, str]:
+    """The text, and its encoding."""
     from charset_normalizer import from_bytes
 
     # A one-byte sample turns off the library's heuristics, which take Chinese names in UTF-8 for
@@ -47,7 +57,7 @@ def _decoded(path: Path, data: bytes) -> str:
     text = from_bytes(data, steps=1, chunk_size=1, cp_isolation=_ENCODINGS).best()
     if text is None or "\0" in str(text):
         raise UsageError(f"{path} cannot be read as a sheet. Save it as .xlsx or as CSV UTF-8.")
-    return str(text)
+    return str(text), text.encoding
 
 
 def _split(text: str, separator: str) -> Sheet:

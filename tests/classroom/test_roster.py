@@ -19,9 +19,9 @@ def record(student, score, platform="plain", user_id=None, name=None):
 
 @pytest.fixture
 def roster(tmp_path):
-    def read(sheet, column=None):
+    def read(sheet, column=None, encoding="utf-8"):
         path = tmp_path / "sheet.csv"
-        path.write_bytes(sheet.encode())
+        path.write_bytes(sheet.encode(encoding))
         return Roster(path, column, "sgd")
 
     return read
@@ -47,6 +47,17 @@ def grades(roster, records):
 def test_plain_names_match_only_beyond_doubt(roster, students, matched):
     records = [record(each, 100) for each in students]
     assert grades(roster(CANVAS), records) == dict.fromkeys(matched, "20")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "mac_roman", "cp850", "cp1250"])
+def test_a_garbled_name_gives_nobody_else_the_grade(roster, encoding):
+    sheet = "Student,ID,Section,HW (1)\nAna García,1,A,\nAna Garcia,2,A,\nJosé Lee,3,A,\n"
+    found = roster(f"{sheet}Jose Roe,4,A,\nCy Wu,5,A,\n", encoding=encoding)
+    records = [record(name, 1) for name in ("ana_garcia", "jose", "jose_roe", "cy")]
+    claims = found.claims_by_row(records)
+    assert {row: own[0].student for row, own in claims.items()} == {4: "jose_roe", 5: "cy"}
+    _, notices = found.filled_in(records, claims, {})
+    assert ("read as Windows-1252" in notices[-1]) == (encoding != "utf-8")
 
 
 def test_a_moodle_teams_number_is_not_a_participants(roster):
