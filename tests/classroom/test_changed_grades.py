@@ -108,7 +108,7 @@ def test_a_kept_grade_stays_out_even_with_an_old_roster(folder):
     assert folder.upload("", 16) == [16]
 
 
-def test_leave_to_replace_a_grade_is_for_that_grade_alone(folder):
+def test_a_decision_to_replace_a_grade_is_for_that_grade_alone(folder):
     folder.upload("", 15)
     typed = '[[platform_grade]]\nperson = "jdoe"\nreplace = 18'
     (folder.out / "decisions/class.toml").write_text(typed, "utf-8")

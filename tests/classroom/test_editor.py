@@ -95,7 +95,7 @@ def test_a_mark_reaches_the_page_at_once_and_leaves_no_old_sheet(course, editor,
     assert course.published() == SCORES
 
 
-def test_a_persons_comments_outlast_every_change(course, editor):
+def test_comments_in_adjustments_toml_outlast_every_change(course, editor):
     path = course.out / "adjustments.toml"
     lines = ["# Ann was ill.", "# Bob asked.", "# See his mail.", "# The end."]
     path.write_text(
@@ -216,11 +216,11 @@ def test_a_deadline_regrades_nothing(course, editor, no_grading, capsys):
     assert rows_of(course.out / "grades.csv")[0]["late_penalty"] == "-3.2"
 
 
-def test_two_tabs_lose_nothing(course, editor):
+def test_concurrent_changes_are_all_saved(course, editor):
     editor.mark_exercise("4002", LOSS, 1)
     with ThreadPoolExecutor(4) as pool:
-        desks = [editor, DecisionEditor(course.out)] * 3
-        list(pool.map(lambda each: each.adjust("4002", "One more.", points=1), desks))
+        editors = [editor, DecisionEditor(course.out)] * 3
+        list(pool.map(lambda each: each.adjust("4002", "One more.", points=1), editors))
     assert editor.store.read("4002").score == 7
 
 
@@ -248,7 +248,7 @@ def test_a_decision_made_during_a_run_is_in_its_sheet(course, editor, monkeypatc
         ('points = 1\n[[absent]]\nstudent = "4999"\nscore = 0', "no student '4999'"),
     ],
 )
-def test_a_slip_stops_the_run(course, text, message):
+def test_an_invalid_entry_stops_the_run(course, text, message):
     course.type_in("adjustments.toml", f'[[adjustment]]\nstudent = "4001"\nreason = "R."\n{text}')
     with pytest.raises(UsageError, match=message):
         course.grade()
@@ -276,7 +276,7 @@ def test_what_was_settled_by_hand_needs_no_further_look(editor):
     assert to_look_at() == ["4002"]
 
 
-def test_a_file_that_is_named_after_another_student_stays_its_own(course, editor):
+def test_a_decision_file_is_for_the_student_in_it_whatever_its_name(course, editor):
     text = f'student = "4002"\n[exercises."{LOSS}"]\nscore = 4\n'
     write_folder(course.out, {"decisions/students/4001.toml": text})
     editor.mark_exercise("4001", LOSS, 7)

@@ -43,12 +43,12 @@ def test_a_mark_for_a_mistake_is_for_that_mistake_alone(record, given, expected,
     assert bool(made.exercises[0].comments) == (record.exercises[0].symptom == "sign")
 
 
-def test_a_students_own_mark_outranks_it():
+def test_a_students_own_mark_outranks_that_for_a_mistake():
     made = final(graded(4, "sign"), mistakes=rule(8), exercises={"m.e": ExerciseMark(6, "Yours.")})
     assert (made.score, made.exercises[0].comments) == (6, ["Mind it.", "Yours."])
 
 
-def test_it_is_brought_up_again_when_the_points_change():
+def test_a_mark_for_a_mistake_holds_the_grade_once_the_points_change():
     made = final(graded(8, "sign", max_score=20), mistakes=rule(8))
     assert (made.score, [each.kind for each in made.outdated]) == (None, ["mistake"])
 
@@ -61,7 +61,7 @@ def test_an_override_holds_the_grade_once_the_answer_or_its_mark_changes(now):
     assert (made.score, made.exercises[0].override, len(made.outdated)) == (None, None, 1)
 
 
-def test_one_on_an_older_record_outlasts_the_upgrade():
+def test_an_override_on_a_record_without_a_digest_outlasts_the_upgrade():
     own = {"m.e": ExerciseMark(6, about=work_digests(graded(4, digest=""), "exercise", "m.e")[0])}
     assert final(graded(4), exercises=own).score == 6
 
@@ -72,7 +72,7 @@ def test_a_mark_above_the_maximum_is_held():
     assert "only 10 points" in made.held[0]
 
 
-def test_a_usual_mark_of_zero_that_was_typed_by_hand_stays(tmp_path):
+def test_a_mistakes_automatic_mark_of_zero_stays_as_it_was_typed(tmp_path):
     (tmp_path / CLASS).parent.mkdir()
     entry = '[[mistake]]\nexercise = "m.e"\ncause = "sign"\nscore = 8\nautomatic = 0\n'
     (tmp_path / CLASS).write_text(entry, "utf-8")

@@ -29,7 +29,7 @@ def download(request, tmp_path):
     return build
 
 
-def test_folders_zips_files_and_clones(download):
+def test_each_folder_archive_or_code_file_is_a_student(download):
     found = download(
         {
             "ann/gradients.py": work(1),
@@ -138,7 +138,7 @@ def test_a_file_for_each_module_is_not_a_student_each(download, form):
     assert marks(download(tree, "b", students=["*"])) == {"ann": 0, "bob": 1}
 
 
-def test_a_lone_folder_of_students_is_seen_through(tmp_path):
+def test_a_single_folder_around_the_students_is_no_student(tmp_path):
     tree = {"HW3/ann.py": work(1), "HW3/bob.py": work(2)}
     assert marks(read_download(write_folder(tmp_path / "in", tree), WHOLE)) == {"ann": 1, "bob": 2}
 
@@ -198,7 +198,7 @@ def test_plain_names_with_numbers_are_not_canvas(download, names):
         (["cs_229_1001_ann", "cs_229_1002_bob", "di_1004_3_hw"], {"cs_229": HELD, "di_1004": 1}),
     ],
 )
-def test_names_that_may_or_may_not_be_canvass_are_held(download, names, expected):
+def test_names_that_either_canvas_or_people_may_have_made_are_held(download, names, expected):
     assert marks(download({f"{name}.py": work(1) for name in names})) == expected
 
 
@@ -258,7 +258,7 @@ def test_two_platforms_in_one_download_are_refused(download):
         download(dict.fromkeys(names, work(1)))
 
 
-def test_canvas(download):
+def test_canvas_names_give_the_user_the_late_mark_and_the_latest_upload(download):
     found = download(
         {
             "doejane_4021_99310_gradients-2.py": work(1),
@@ -292,7 +292,7 @@ def test_canvas(download):
 
 
 @pytest.mark.parametrize("joint", ["/", "_/", "_"])
-def test_moodle(download, joint):
+def test_moodle_names_give_the_participant_or_team(download, joint):
     found = download(
         {
             f"Jane Doe_5120_assignsubmission_file{joint}gradients.py": work(1),
@@ -306,7 +306,7 @@ def test_moodle(download, joint):
 
 
 @pytest.mark.parametrize("word", ["attempt", "poging", "Tentative"])
-def test_blackboard(download, word):
+def test_blackboard_gives_the_latest_attempt_and_the_name_on_its_receipt(download, word):
     tree = {
         "HW_1 SGD_jane_doe_attempt_2026-09-24-21-26-00_gradients.py": work(0),
         "HW_1 SGD_jane_doe_attempt_2026-09-24-21-26-00_sgd.py": "",
@@ -323,7 +323,7 @@ def test_blackboard(download, word):
 
 
 @pytest.mark.parametrize("joint", ["/", " - "])
-def test_brightspace(download, joint):
+def test_brightspace_names_give_the_user_and_the_time(download, joint):
     found = download(
         {
             f"20411-73002 - Jane Doe - Sep 24, 2026 1205 AM{joint}gradients.py": work(0),
@@ -372,7 +372,7 @@ def test_a_student_alone_has_the_name_that_they_have_in_the_class(download, name
     assert marks(download({name: work(1)})) == {student: 1}
 
 
-def test_nbgrader(download):
+def test_nbgrader_gives_each_students_folder_for_this_assignment(download):
     found = download(
         {
             "nbgrader_config.py": "",
@@ -411,7 +411,7 @@ def test_a_part_of_an_nbgrader_course_is_read_like_the_whole(tmp_path, part):
     assert (ann.student, ann.entries) == ("ann", ["submitted/ann/ps2/"])
 
 
-def test_of_two_such_folders_one_must_be_chosen(download):
+def test_of_two_nbgrader_folders_with_our_modules_one_must_be_chosen(download):
     tree = nbgrader_course(ps1="gradients.py", ps2="gradients.py")
     with pytest.raises(UsageError, match=r"ps1, ps2\? Choose .* --students 'submitted/\*/ps1'"):
         download(tree, "a")
@@ -463,7 +463,7 @@ def test_links_and_pipes_are_not_opened_and_any_name_will_do(tmp_path):
     ("name", "message"),
     [("missing", "no folder or zip"), ("empty", "no hand-ins"), ("bad.zip", "Cannot grade")],
 )
-def test_unusable_input(tmp_path, name, message):
+def test_unusable_input_says_why(tmp_path, name, message):
     write_folder(tmp_path, {"empty/.DS_Store": "", "bad.zip": "text"})
     with pytest.raises(UsageError, match=message):
         read_download(tmp_path / name, WHOLE)

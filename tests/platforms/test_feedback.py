@@ -126,7 +126,7 @@ def test_each_file_is_of_the_type_that_canvas_shows_it_as(returned, store):
         assert archive.extractfile("feedback.html").read() == scaled_page(store, "d_4024")
 
 
-def test_brightspace_both_ways(returned, store):
+def test_brightspace_gets_grades_and_feedback_for_the_latest_attempt(returned, store):
     jane, sam = "11-7 - Jane Doe - Sep 24, 2026 926 PM", "4023-7 - Sam Roe - Sep 2, 2026 105 AM"
     earlier = "11-7 - Jane Doe - Sep 3, 2026 926 PM/x.py"
     outcome = returned(f"{jane}/x.py", earlier, f"{sam} - my - x.py", sheet=BRIGHTSPACE)
@@ -142,7 +142,7 @@ def test_brightspace_both_ways(returned, store):
     assert "Enter Grades" in outcome.steps[1] and "Add Feedback Files" in outcome.steps[2]
 
 
-def test_blackboard_both_ways(returned, store):
+def test_blackboard_gets_a_grade_with_a_comment_and_no_zip(returned, store):
     sheet = BLACKBOARD.replace("|1344236", "|1344236,Feedback to Learner,Feedback Format")
     outcome = returned("HW_jdoe_attempt_2026-10-01-12-00-00_x.py", sheet=sheet)
     [row] = rows_of(store.folder / "upload.csv")

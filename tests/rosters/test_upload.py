@@ -98,8 +98,9 @@ def test_canvas_gets_identities_our_column_and_graded_rows_only(read, save):
     ]
 
 
+FOR_CANVAS_ONLY = "spaces after commas", "no label", "exponent"
 RESAVED = {
-    **{name: SAVED[name] for name in SAVED if name not in ("spaces after commas", "no label")},
+    **{name: save for name, save in SAVED.items() if name not in FOR_CANVAS_ONLY},
     "quoted, with tabs": lambda text: saved(rows_of(text), "\t", csv.QUOTE_ALL).encode("utf-16"),
     "semicolons": lambda text: saved(
         ([it.replace(".", ",") for it in row] for row in rows_of(text)), ";"
@@ -209,7 +210,7 @@ def test_an_english_worksheet_saved_by_a_german_excel_goes_back_as_moodle_wrote_
 
 
 @pytest.mark.parametrize("column", [None, "Bewertung"])
-def test_moodle_in_another_language(read, column):
+def test_moodle_in_another_language_gets_its_own_titles_and_decimal_mark(read, column):
     book = read(GERMAN, column)
     assert ["WS2026-02" in each.groups for each in book.people] == [True, False]
     sheet, notices = upload(book, 75, 75)
@@ -222,7 +223,7 @@ def test_moodle_in_another_language(read, column):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("name", ["José Müller", "René", "Zoë O’Neil", "Émile Örn", "Šimon Žák"])
-def test_the_smallest_list_is_decoded(read, name, encoding):
+def test_a_list_of_one_accented_name_is_decoded(read, name, encoding):
     assert read(f"name\n{name}".encode(encoding)).people[0].name == name
 
 
@@ -249,7 +250,7 @@ def test_a_separator_after_each_row_changes_nothing(read):
         ("OrgDefinedId,Username,End-of-Line Indicator\n#07,#jd,#\n", "07", "", ["07", "jd"]),
     ],
 )
-def test_class_lists(read, sheet, id, name, aliases):
+def test_a_class_list_is_read_by_its_titles(read, sheet, id, name, aliases):
     book = read(sheet)
     [person] = book.people
     assert (book.platform, person.id, person.name, person.aliases) == ("list", id, name, aliases)
