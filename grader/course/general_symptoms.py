@@ -7,6 +7,7 @@ from grader.course.symptom_tools import (
     every,
     has_integers,
     is_times,
+    matrix_shapes,
     raised,
 )
 from grader.course.symptoms import Attempt, Attempts, pattern, symptom
@@ -131,19 +132,23 @@ def array_as_condition(failures: Attempts, passes: Attempts) -> bool:
 
 
 @pattern(
-    "It crashes, or gives the wrong shape, only when X has a single row or a single column. Look "
-    "for squeeze, which drops every axis of length 1, or for a special case."
+    "It crashes, or gives the wrong shape, only when the data has a single row or a single column. "
+    "Look for squeeze, which drops every axis of length 1, or for a special case."
 )
 def fails_at_length_one(failures: Attempts, passes: Attempts) -> bool:
     def is_misshapen(each: Attempt) -> bool:
         return bool(each.raised) or np.shape(each.actual) != np.shape(each.expected)
 
-    if not all(map(is_misshapen, failures)):
-        return False
+    def long_axes(attempt: Attempt) -> dict[tuple[str, int], bool]:
+        shapes = matrix_shapes(attempt).items()
+        return {(name, axis): shape[axis] > 1 for name, shape in shapes for axis in (0, 1)}
+
     # An axis says nothing if no case that passed has it longer.
-    shapes = [each.case.X.shape for each in passes if np.ndim(getattr(each.case, "X", 0)) == 2]
-    axes = np.max(shapes, axis=0) > 1
-    return all((np.equal(each.case.X.shape, 1) & axes).any() for each in failures)
+    telling = {axis for each in passes for axis, is_long in long_axes(each).items() if is_long}
+    return all(
+        is_misshapen(each) and not all(long_axes(each).get(axis, True) for axis in telling)
+        for each in failures
+    )
 
 
 @pattern(

@@ -1,10 +1,14 @@
-"""Recognises values that are right but for a factor c * m^a * n^b, for data of shape (m, n)."""
+"""Recognises values that are right but for a factor c * m^a * n^b.
+
+(m, n) is the shape of a matrix among the fields of the case.
+"""
 
 from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
 
+from grader.course.symptom_tools import matrix_shapes
 from grader.course.symptoms import Attempts
 
 _MIN_CASES = 4
@@ -17,13 +21,13 @@ _CONSTANTS = {
     0.25: "there is a factor 1/4 too many",
 }
 _BY_ROWS = {
-    1: "there is a factor m too many, as when a sum stands for a mean",
-    -1: "there is a division by m too many, as when a mean stands for a sum",
-    2: "it is multiplied by m where it should be divided by it",
+    1: "there is a factor too many, the number of rows of {}, as when a sum stands for a mean",
+    -1: "it is divided by the number of rows of {} once too often, as when a mean stands for a sum",
+    2: "it is multiplied by the number of rows of {} where it should be divided by it",
 }
 _BY_COLUMNS = {
-    1: "there is a factor n too many, the number of columns",
-    -1: "it is divided by n, the number of columns",
+    1: "there is a factor too many, the number of columns of {}",
+    -1: "it is divided by the number of columns of {}",
 }
 
 
@@ -32,6 +36,7 @@ class Factor:
     constant: float
     rows: int  # the power of m
     columns: int  # and of n
+    matrix: str  # the name of the field whose shape is (m, n)
 
     @property
     def descriptions(self) -> list[str]:
@@ -40,7 +45,7 @@ class Factor:
         constant = None if np.isclose(size, 1, 1e-3) else next(named, "a constant factor is off")
         sign = "the sign is flipped" if self.constant < 0 else None
         descriptions = sign, _BY_ROWS.get(self.rows), _BY_COLUMNS.get(self.columns), constant
-        return [each for each in descriptions if each]
+        return [each.format(self.matrix) for each in descriptions if each]
 
 
 def factor_of(failures: Attempts) -> Factor | None:
@@ -63,7 +68,17 @@ def fit_factor(attempts: Attempts, ratios: np.ndarray, tolerance: float) -> Fact
     """The simplest factor that gives nearly all of these ratios, if the cases vary enough."""
     if len({np.asarray(each.expected).tobytes() for each in attempts}) < _MIN_CASES:
         return None
-    shapes = np.array([(*np.shape(getattr(each.case, "X", 0)), 1, 1)[:2] for each in attempts])
+    of_cases = [matrix_shapes(each) for each in attempts]
+    for matrix in sorted(set().union(*of_cases)) or [""]:
+        shapes = np.array([each.get(matrix, (1, 1)) for each in of_cases])
+        if factor := _fit_to_matrix(matrix, shapes, ratios, tolerance):
+            return factor
+    return None
+
+
+def _fit_to_matrix(
+    matrix: str, shapes: np.ndarray, ratios: np.ndarray, tolerance: float
+) -> Factor | None:
     for a, b in _POWERS:
         constants = ratios / (shapes[:, 0] ** float(a) * shapes[:, 1] ** float(b))
         constant = np.median(constants)
@@ -71,6 +86,6 @@ def fit_factor(attempts: Attempts, ratios: np.ndarray, tolerance: float) -> Fact
         if fits.sum() >= max(_MIN_CASES, 0.85 * len(fits)) and 1e-6 < abs(constant) < 1e6:
             # With one m throughout, a factor m cannot be told from a constant.
             is_settled = len(set(shapes[fits, 0])) > 1 or (shapes[:, 0] == 1).all()
-            factor = Factor(float(constant), a, b)
+            factor = Factor(float(constant), a, b, matrix)
             return factor if is_settled and factor.descriptions else None
     return None

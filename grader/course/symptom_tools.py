@@ -36,6 +36,13 @@ def has_integers(attempt: Attempt, *fields: str) -> bool:
     return any(isinstance(array, np.ndarray) and array.dtype.kind == "i" for array in arrays)
 
 
+def matrix_shapes(attempt: Attempt) -> dict[str, tuple[int, ...]]:
+    """The shape of each field of the case that is an array with two axes."""
+    fields = vars(attempt.case).items()
+    arrays = ((name, value) for name, value in fields if isinstance(value, np.ndarray))
+    return {name: array.shape for name, array in arrays if array.ndim == 2 and name != "known"}
+
+
 def raised(failure: Attempt, name: str, *words: str) -> bool:
     """Whether the answer raised this exception, with one of these words if any are given."""
     error = failure.raised
