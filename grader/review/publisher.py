@@ -1,16 +1,16 @@
 """Writes the pages and sheets again when the instructor pauses, so that no click waits for it."""
 
+import pickle
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from multiprocessing import get_context
-from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
 from pathlib import Path
-from signal import SIG_IGN, SIGINT, signal
+from subprocess import PIPE, Popen
 
 from grader.classroom.editor import DecisionEditor
 from grader.errors import UsageError
+from grader.processes import python_command
 from grader.reports.summary import Outcome
 
 _PAUSE_SECONDS = 1.5
@@ -27,7 +27,7 @@ class Publisher:
         self.result: Outcome | str | None = None  # or why it failed; None until it is done
         self._folder, self._mutex = folder, threading.Lock()
         self._timer: threading.Timer | None = None
-        self._process: BaseProcess | None = None
+        self._process: Popen[bytes] | None = None
 
     @contextmanager
     def changing(self) -> Iterator[None]:
@@ -57,34 +57,29 @@ class Publisher:
             self._timer.cancel()
         if self._process:
             self._process.kill()
-            self._process.join()
+            self._process.wait()
         self.result = self._timer = self._process = None
 
     def _run(self) -> None:
-        context = get_context("spawn")
         with self._mutex:
             if self._timer is not threading.current_thread():
                 return
-            reader, writer = context.Pipe(duplex=False)
-            process = context.Process(target=_publish, args=(self._folder, writer), daemon=True)
-            process.start()
-            self._process = process
-            writer.close()
-        with reader:
-            try:
-                result = reader.recv()
-            except (EOFError, OSError):
-                result = "The process that writes them has died. See the terminal."
+            # Ctrl-C reaches this process too, and its traceback must stay out of the terminal.
+            command = python_command(__name__, str(self._folder))
+            self._process = process = Popen(command, stdout=PIPE, stderr=PIPE)
+        output, errors = process.communicate()
+        last_line = errors.decode(errors="replace").strip().rpartition("\n")[2]
         with self._mutex:
             if self._process is process:
-                self.result = result
+                died = f"The process that writes them has died. {last_line}"
+                self.result = died if process.returncode else pickle.loads(output)
 
 
-def _publish(folder: Path, writer: Connection) -> None:
-    signal(SIGINT, SIG_IGN)  # Ctrl-C is for the server, which ends this
+def main(folder: str) -> None:
+    """The writing process. It prints its pickled result."""
     try:
-        outcome = DecisionEditor(folder).publish()
+        outcome = DecisionEditor(Path(folder)).publish()
         outcome.records = []
-        writer.send(outcome)
+        pickle.dump(outcome, sys.stdout.buffer)
     except (UsageError, OSError) as error:
-        writer.send(str(error))
+        pickle.dump(str(error), sys.stdout.buffer)
