@@ -19,6 +19,7 @@ SECONDS = 570
 CPU_SHARE = 0.5
 MAX_MEMORY_MB = 512
 _TRIALS_PER_EXERCISE = 2.2  # a first, perhaps a second, and the judging
+_CUT_SHORT = "{} ran out of {}, but Gradescope has less of it than the course allows."
 
 
 def mark_in_time(
@@ -27,7 +28,8 @@ def mark_in_time(
     """Yield the record so far after each exercise. `deadline` is by `time.monotonic`.
 
     Each exercise may use an equal share of the time that is left. One that this stopped short of
-    the course's limit gets another turn at the end, if the others have left it more time.
+    the course's limit gets another turn at the end, if the others have left it more time. The
+    grade is held while an exercise has lost marks to a limit that is lower than the course's.
     """
     memory_mb = min(assignment.limits.memory_mb, MAX_MEMORY_MB)
     limits = replace(assignment.limits.for_grading(), memory_mb=memory_mb)
@@ -35,6 +37,7 @@ def mark_in_time(
     notes: dict[str, None] = {}
     held: dict[str, None] = {}
     older: dict[str, None] = {}
+    cut_short: dict[str, str] = {}  # what each exercise had too little of
     hurried = dict.fromkeys(assignment.exercises, 0.0)  # the seconds that were too few for each
     with make_launcher(replace(assignment, limits=limits), confinement) as launcher:
         for _ in range(2):
@@ -47,15 +50,24 @@ def mark_in_time(
                     continue
                 _allow(launcher, limits, share)
                 result, record = _mark_within(share, marker, submission, exercise)
+                cut_short.pop(exercise.id, None)
                 if result.status == "timeout" and (launcher.limits != limits or record is None):
                     hurried[exercise] = share
+                    cut_short[exercise.id] = "time"
+                elif memory_mb < assignment.limits.memory_mb and _ran_out_of_memory(result):
+                    cut_short[exercise.id] = "memory"
                 if exercise.id not in results or result.score >= results[exercise.id].score:
                     results[exercise.id] = result
                 notes |= dict.fromkeys(record.notes if record else ())
                 held |= dict.fromkeys(record.held if record else ())
                 older |= dict.fromkeys(record.older_checks if record else ())
                 marked = list(results.values())
-                yield _record(assignment, seed, marked, list(notes), list(held), list(older))
+                causes = [*held, *(_CUT_SHORT.format(*each) for each in cut_short.items())]
+                yield _record(assignment, seed, marked, list(notes), causes, list(older))
+
+
+def _ran_out_of_memory(result: ExerciseResult) -> bool:
+    return "MB of memory" in (result.message or "")
 
 
 def _allow(launcher: Launcher, limits: Limits, share: float) -> None:

@@ -103,6 +103,23 @@ def test_large_limits_give_way_so_that_every_exercise_is_reached():
     record = mark_within(24, text, "squared_loss", "numerical_gradient", "toy_net_loss")
     assert statuses(record) == {"squared_loss": "timeout", "numerical_gradient": "error"}
     assert "512 MB" in result_of(record, "numerical_gradient").message
+    assert record.score is None  # either might have passed within the course's own limits
+    assert [cause.partition(",")[0] for cause in sorted(record.held)] == [
+        "gradients.numerical_gradient ran out of memory",
+        "gradients.squared_loss ran out of time",
+    ]
+
+
+@slow
+def test_what_breaks_the_courses_own_limits_is_graded():
+    text = with_answer("squared_loss", body="while True: pass")
+    text = with_answer("numerical_gradient", text, body="bytearray(600 * 2**20)")
+    assignment = replace(only("gradients"), limits=Limits(cpu_seconds=1))
+    deadline = time.monotonic() + 40
+    first, *_, last = mark_in_time(submission(gradients=text), assignment, 0, UNCONFINED, deadline)
+    assert first.held  # until the loop has had its second turn
+    assert statuses(last) == {"squared_loss": "timeout", "numerical_gradient": "error"}
+    assert last.score == 14
 
 
 @slow
@@ -110,7 +127,7 @@ def test_a_slow_right_answer_gets_the_time_that_the_others_left():
     body = (
         "import time\nwhile time.process_time() < 3: pass\nreturn np.mean((X @ theta - y) ** 2) / 2"
     )
-    assert statuses(mark_within(60, with_answer("squared_loss", body=body), "gradients")) == {}
+    assert mark_within(60, with_answer("squared_loss", body=body), "gradients").score == 20
 
 
 def test_the_zip_has_executable_scripts_at_its_root_and_is_the_same_each_time():
