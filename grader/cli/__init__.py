@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from typing import Annotated
 
 import typer
 
@@ -14,16 +15,34 @@ def make_app() -> typer.Typer:
     from grader.cli import instructor, lab, student
 
     app = typer.Typer(
-        help="Exercises that check themselves, and their autograder.",
         add_completion=False,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
+    app.callback()(_options)
     app.add_typer(student.app)
     app.add_typer(lab.app)
     app.add_typer(instructor.app)
     return app
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import distributions
+
+        for name in ("sgdkit", "sgdkit-student"):
+            for installed in distributions(name=name):
+                print(name, installed.version)
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Exercises that check themselves, and their autograder."""
 
 
 def main() -> None:
@@ -35,7 +54,9 @@ def main() -> None:
     try:
         sys.exit(make_app()(sys.argv[1:] or ["--help"], prog_name="sgdkit", standalone_mode=False))
     except typer.TyperException as error:
-        _fail(f"{error.format_message()} See sgdkit --help.", status=2)
+        message = error.format_message()
+        stop = "" if message.endswith((".", "?", ")")) else "."
+        _fail(f"{message}{stop} See sgdkit --help.", status=2)
     except UsageError as error:
         _fail(str(error), status=2)
     except OSError as error:

@@ -40,7 +40,7 @@ def verify(
     course: Course = None,
     assignment: AssignmentName = None,
 ) -> None:
-    """Prove the checks against the reference, the stubs and the catalogue."""
+    """Test the checks on right and wrong answers."""
     from grader.handins.own_work import read_own_work
     from grader.proof import verify as proof
     from grader.proof.table import print_proof
@@ -69,7 +69,7 @@ def release(
     course: Course = None,
     assignment: AssignmentName = None,
 ) -> None:
-    """Write what is handed out."""
+    """Write the students' kit, or another edition of the course."""
     from grader.proof.completeness import require_releasable
     from grader.proof.recording import record_mistakes
     from grader.release.gradescope_bundle import ZIP_NAME, bundle_files
@@ -123,7 +123,7 @@ def mutate(
     course: Course = None,
     assignment: AssignmentName = None,
 ) -> None:
-    """Try the checks against mechanical mutants of the solutions (slow)."""
+    """Look for holes in the checks, with mutants of the solutions."""
     from grader.proof import mutation
 
     chosen = _to_prove(course, assignment, exercises)
@@ -139,7 +139,7 @@ def mutate(
 
 @app.command()
 def stubs() -> None:
-    """Generate the stubs, cases and recorded mistakes, after you have changed the course."""
+    """Generate the stubs and cases, after a change to the course."""
     from grader.course.packages import requirements_for
     from grader.proof.completeness import require_usable
     from grader.proof.recording import store_with_course

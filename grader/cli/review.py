@@ -15,7 +15,7 @@ def review(
         int, typer.Option(min=0, max=65535, help="On this machine. Default: a free one.")
     ] = 0,
 ) -> None:
-    """Mark by hand in a browser: overrides, comments, written answers, held hand-ins."""
+    """Mark by hand and settle held grades, in a browser."""
     from grader.reports.summary import print_summary
     from grader.review.server import serve
 

@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 import zipfile
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -85,6 +86,11 @@ def test_quick_commands_import_nothing_heavy(kit, command):
     imported = sgdkit(command, cwd=kit, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     assert "typer" in imported
     assert not [name for name in ("numpy", "hypothesis", "matplotlib") if name in imported]
+
+
+def test_the_version_is_the_installed_one(kit):
+    done = sgdkit("--version", cwd=kit)
+    assert done.returncode == 0 and done.stdout.splitlines()[0] == f"sgdkit {version('sgdkit')}"
 
 
 def test_pack_writes_the_answers_alone_and_says_what_is_left(kit):

@@ -146,7 +146,9 @@ def test_release_never_overwrites_work(files, tmp_path):
 
 
 def test_the_students_commands_come_first_and_the_others_say_why_they_fail(files, folder, tmp_path):
-    commands = re.findall(r"^  (\w+)  ", sgdkit("--help", cwd=folder).stdout, re.MULTILINE)
+    listed = sgdkit("--help", cwd=folder).stdout.partition("Commands:")[2]
+    commands = re.findall(r"^  (\w+)  ", listed, re.MULTILINE)
+    assert "..." not in listed  # no description is cut off
     assert sorted(commands[:7]) == ["check", "debug", "hint", "lab", "pack", "update", "watch"]
     env = os.environ | {"PYTHONPATH": str(unpacked_wheel(files, tmp_path))}
     done = sgdkit("release", "out", cwd=folder, env=env)
