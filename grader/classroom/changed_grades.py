@@ -55,11 +55,7 @@ def changed_grades(out: Path, roster: Roster, claims: Claims) -> dict[int, Chang
     """By row. Those that the instructor has decided on are among them."""
     book = roster.book
     changed = changed_rows(book, _read(out).columns.get(book.column_key))
-    decided = {
-        book.people[place].row: each
-        for each in read_toml(out / CLASS, ClassFile).platform_grade
-        if (place := roster.people.look_up(each.person)) is not None
-    }
+    decided = _decisions(out / CLASS, roster)
     # A grade to keep stays out whatever the roster shows, since that may be an old one.
     changed |= {row for row, each in decided.items() if each.keep}
     grades, found = grades_to_upload(book, claims), {}
@@ -71,6 +67,18 @@ def changed_grades(out: Path, roster: Roster, claims: Claims) -> dict[int, Chang
                 student, choice = claims[row][0].student, _choice(decided.get(row), theirs)
                 found[row] = ChangedGrade(person.label, student, theirs, grades[row], choice)
     return found
+
+
+def _decisions(path: Path, roster: Roster) -> dict[int, PlatformGrade]:
+    by_row = {}
+    for each in read_toml(path, ClassFile).platform_grade:
+        if (place := roster.people.look_up(each.person)) is None:
+            raise UsageError(
+                f"{path}: the roster has nobody called {each.person!r}, or several. Give their id "
+                "in that [[platform_grade]], or delete it."
+            )
+        by_row[roster.book.people[place].row] = each
+    return by_row
 
 
 def _choice(

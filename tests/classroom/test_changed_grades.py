@@ -8,7 +8,7 @@ from grader.classroom.editor import DecisionEditor
 from grader.errors import UsageError
 from grader.record import Origin
 from grader.reports.summary import print_summary
-from tests.downloads import rows_of
+from tests.downloads import rows_of, write_folder
 from tests.review.classes import graded, roster_in, store_in
 from tests.rosters.sample_sheets import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE
 
@@ -95,7 +95,7 @@ def test_the_summary_and_the_report_start_with_both_grades(folder, capsys):
     assert head.startswith("1 grade changed on the platform")
     assert row == f"  {JANE}: 18 on the platform, 16 here."
     first = (folder.out / "report.html").read_text("utf-8").split("<section")[1]
-    assert JANE in first and ">18<" in first and ">16<" in first
+    assert JANE in first and "18 on the platform, 16 here" in first
 
 
 def test_a_kept_grade_stays_out_even_with_an_old_roster(folder):
@@ -117,6 +117,13 @@ def test_a_decision_to_replace_a_grade_is_for_that_grade_alone(folder):
     folder.editor.settle_changed_grade("4021", replace=19)
     assert folder.upload("19", 16) == [16]
     assert "18" not in (folder.out / "decisions/class.toml").read_text("utf-8")
+
+
+def test_a_decision_on_nobody_is_refused(folder):
+    typed = '[[platform_grade]]\nperson = "40211"\nkeep = true'
+    write_folder(folder.out, {"decisions/class.toml": typed})
+    with pytest.raises(UsageError, match="class.toml: the roster has nobody called '40211'"):
+        folder.upload("18", 16)
 
 
 def test_a_renamed_column_and_student_are_recognised_and_another_column_starts_afresh(folder):
