@@ -66,8 +66,8 @@ def lost_to_webassembly(
 ) -> list[str]:
     """An answer that missed something there may be right natively."""
     return [
-        f"{exercise.id} does not pass in WebAssembly, but it relies on {lacking[exercise.id]}, "
-        "which that lacks. To settle this, grade on Linux, or give the mark by hand."
+        f"{exercise.id} does not pass, but may be right: it relies on {lacking[exercise.id]}, "
+        "which WebAssembly lacks. To settle this, grade on Linux, or give the mark by hand."
         for exercise, each in examined.items()
         if exercise.id in lacking and each.result.status != "passed"
     ][:_MAX_REASONS]

@@ -16,8 +16,7 @@ from grader.worker.scratch import is_overfull
 TICK = 0.05
 # A worker that neither computes nor plainly sleeps has stalled after this many times its CPU limit.
 WALL_FACTOR = 20
-# In WebAssembly, Python and small arrays are up to this many times slower. Large ones may be far
-# slower still, so only time spent interpreting shows that an answer would be stopped natively.
+# In WebAssembly, a loop over Python's own values or small arrays is up to this many times slower.
 SLOWDOWN = 8
 _COMPILING = 2  # the CPU seconds that Deno may spend on optimising, in threads of its own
 _DENO_MB = 500
@@ -90,19 +89,27 @@ class Watchdog:
 
 
 class WasmWatchdog(Watchdog):
-    """Its worker says how it spends its time. One that does not is stopped for being `slow`."""
+    """Tells an answer that is stuck from one that may only be `slow`, and pass natively.
 
-    _interpreting, _is_overfull = 0.0, False
+    It is stuck if one call of it loops for the whole limit. It is slow if it runs out of time
+    while its calls still return, or inside compiled code, which may be far slower here.
+    """
+
+    _cpu, _is_overfull = 0.0, False
+    _cpu_before_call, _looping = 0.0, 0.0  # of the answer's current call
 
     def add(self, usage: Usage) -> None:
-        self._interpreting += usage.interpreting
+        if usage.is_new_call:
+            self._cpu_before_call, self._looping = self._cpu, 0.0
+        self._looping += usage.looping
         self._asleep += usage.asleep
         self._is_overfull |= usage.is_overfull
 
     def _breaches(self, worker: psutil.Process, cpu: float, lately: float) -> dict[Breach, bool]:
-        seconds = SLOWDOWN * self._limits.cpu_seconds
+        self._cpu, seconds = cpu, SLOWDOWN * self._limits.cpu_seconds
         return {
-            "cpu": self._interpreting > seconds,
+            # The worker has only a wall clock, which a busy machine would put ahead.
+            "cpu": min(self._looping, cpu - self._cpu_before_call) > seconds,
             "waiting": self._asleep > self._limits.cpu_seconds,
             "memory": worker.memory_info().rss > (self._limits.memory_mb + _DENO_MB) * 2**20,
             "files": self._is_overfull or is_overfull(self._scratch),

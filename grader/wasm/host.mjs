@@ -1,8 +1,8 @@
 // What Python asks of its host, and calls through ctypes: see grader/worker/wasm/host.py.
 
-// Python looks for a signal after every few dozen calls or turns of a loop. A longer gap than this
-// was spent in compiled code, or off the processor.
-const LONGEST_GAP_MS = 1;
+// Python looks for a signal after every 50 calls or turns of a loop. With small arrays that takes
+// less than this, so the rest of a longer gap was spent in compiled code, or off the processor.
+const LONGEST_GAP_MS = 3;
 
 /** In the order of `_LOOPS` in numbers.py. Doubles are exact wherever the result fits.
  * @type {((a: number, b: number) => number)[]} */
@@ -26,7 +26,7 @@ export function hostFunctions(python) {
     Atomics.wait(nobody, 0, 0, 1000 * seconds);
   }
 
-  /** Raises a signal after every so many seconds of interpreting.
+  /** Raises a signal after every so many seconds of looping in Python.
    * @param {number} signal @param {number} seconds */
   function tick(signal, seconds) {
     let [before, spent] = [performance.now(), 0];
@@ -34,7 +34,7 @@ export function hostFunctions(python) {
     python.Py_EmscriptenSignalBuffer = {
       get 0() {
         const now = performance.now();
-        if (now - before < LONGEST_GAP_MS) spent += now - before;
+        spent += Math.min(now - before, LONGEST_GAP_MS);
         before = now;
         if (spent < 1000 * seconds) return 0;
         spent = 0;

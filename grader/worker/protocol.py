@@ -93,9 +93,10 @@ class Busy(msgspec.Struct, tag=True):
 class Usage(msgspec.Struct, tag=True):
     """Seconds since the last such message, and the state of the scratch folder."""
 
-    interpreting: float = 0  # not in long calls of compiled code
+    looping: float = 0  # in Python, and not in long calls of compiled code
     asleep: float = 0
     is_overfull: bool = False
+    is_new_call: bool = False  # of the answer, since the last such message
 
 
 class Lacking(msgspec.Struct, tag=True):

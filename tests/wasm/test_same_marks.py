@@ -98,12 +98,38 @@ def test_a_right_answer_that_fails_for_want_of_something_is_held(markers, cause,
     assert cause in wasm.held[0]
 
 
-def test_a_time_out_counts_only_if_it_would_have_come_natively(markers):
-    def mark(body):
-        return markers[1].mark(submission(gradients=with_answer("squared_loss", body=body)), "")
+@pytest.fixture(scope="module")
+def hurried():
+    with marker_of("wasm", Limits(cpu_seconds=0.2)) as marker:
+        yield lambda body: marker.mark(
+            submission(gradients=with_answer("squared_loss", body=body)), ""
+        )
 
-    assert mark("while True: X @ theta").score == 0
-    assert "large arrays" in mark("np.ones((3000, 3000)) @ np.ones((3000, 3000))").held[0]
+
+LONG_STEP = "theta = theta - 0.1 * X.T @ (X @ theta - y) / 2 / (theta**2 + 1) ** 0.5 * 0 + 0"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"while True: {LONG_STEP}",
+        "def step(): return X @ theta\nwhile len(y) > 2: step()",  # after some cases have ended
+    ],
+)
+def test_an_endless_loop_times_out_with_a_grade(hurried, body):
+    record = hurried(body)
+    assert (record.score, record.exercises[0].status) == (0, "timeout")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "for _ in range(400_000): np.zeros(1)",  # in each of its many calls
+        "np.ones((3000, 3000)) @ np.ones((3000, 3000))",
+    ],
+)
+def test_an_answer_that_is_merely_slow_is_held(hurried, body):
+    assert "native speed" in hurried(body).held[0]
 
 
 def test_a_further_package_is_there_with_what_it_needs():

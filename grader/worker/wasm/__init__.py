@@ -4,6 +4,6 @@
 INTEGERS = "integers of 64 bits"
 THREADS = "threads that run side by side"
 FLOATING_POINT_ERRORS = "NumPy's floating-point errors"
-SPEED = "more speed with large arrays"
+SPEED = "native speed"
 SYSTEM = "a service of the operating system"
 SOMETHING = "something"

@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+import traceback
 from collections.abc import Callable
 from pathlib import Path
 from types import FrameType
@@ -21,7 +22,7 @@ from grader.worker.wasm.numbers import watch_error_states, watch_loops, widen_in
 from grader.worker.wasm.system import stand_in_for_the_system
 from grader.worker.wasm.threads import run_threads_in_turn
 
-TICK = 0.1  # seconds of interpreting between two reports
+TICK = 0.1  # seconds of looping between two reports
 _TOOL = 4  # a number that Python reserves for no other
 
 
@@ -53,7 +54,8 @@ class WasmServer(Server):
         self._host.said.clear()
 
     def _report(self, number: int, frame: FrameType | None) -> None:
-        self._host.tell(Usage(TICK, is_overfull=scratch.is_overfull(self._scratch)))
+        is_overfull = scratch.is_overfull(self._scratch)
+        self._host.tell(Usage(TICK, is_overfull=is_overfull, is_new_call=_is_new_call(frame)))
         self._report_overflow()
         if callable(report_place := signal.getsignal(signal.SIGPROF)):
             report_place(number, frame)
@@ -61,6 +63,17 @@ class WasmServer(Server):
     def _report_overflow(self) -> None:
         if self._host.take_overflow():
             self._host.lack(INTEGERS)
+
+
+def _is_new_call(innermost: FrameType | None) -> bool:
+    """Whether the outermost frame of the answer is one that was not seen before."""
+    frames = [frame for frame, _ in traceback.walk_stack(innermost)]
+    own = [frame for frame in frames if not frame.f_code.co_filename.startswith(("/", "<"))]
+    if not own:
+        return False
+    # A flag that only debuggers use is the mark. Keeping the frame would keep its arrays alive.
+    is_new, own[-1].f_trace_lines = own[-1].f_trace_lines, False
+    return is_new
 
 
 def warmed_up(argument: str, addresses: dict[str, int]) -> Callable[[], None]:
