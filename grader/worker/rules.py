@@ -4,12 +4,13 @@ These rules make `check` agree with `grade`. They guard nothing, since code can 
 that is the job of the kernel's confinement.
 """
 
-import mimetypes
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
+from types import ModuleType
 from typing import Any, NoReturn
 
 from grader.worker.libraries import STANDARD_LIBRARY, Places, as_prefix
@@ -18,6 +19,7 @@ NO_PROCESSES = "An answer may not start or signal another process. Threads are a
 NO_NETWORK = "An answer may not use the network."
 NO_OTHER_FILES = "An answer may use only the files in its own folder, and {!r} is outside it."
 NO_ATTRIBUTES = "An answer may not make links, or change a file's owner or attributes."
+NO_DEVICES = "An answer may use only ordinary files: no device, named pipe or shared memory."
 NO_KILLING = "An answer may not kill its own process."
 NO_LIMITS = "An answer may not change its limits."
 
@@ -29,9 +31,26 @@ _REFUSED = {
         os.utime""",
     NO_LIMITS: "resource.setrlimit",
 }
-_NETWORK = """__new__ bind connect getaddrinfo gethostbyaddr gethostbyname getnameinfo sendmsg
-    sendto"""
+# These functions raise no audit event, so they are replaced. Not every system has each.
+_REPLACED = {
+    NO_PROCESSES: "_posixsubprocess.fork_exec",  # multiprocessing calls it directly
+    NO_NETWORK: "socket.getprotobyname socket.if_indextoname socket.if_nameindex",
+    NO_DEVICES: "os.eventfd os.memfd_create os.mkfifo os.mknod os.openpty _posixshmem.shm_open",
+}
+_NETWORK = """__new__ bind connect getaddrinfo gethostbyaddr gethostbyname getnameinfo getservbyname
+    getservbyport sendmsg sendto"""
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
+
+
+def _functions_to_replace() -> Iterator[tuple[ModuleType, str, str]]:
+    for sentence, functions in _REPLACED.items():
+        for module, name in (each.split(".") for each in functions.split()):
+            with suppress(ImportError):
+                if hasattr(found := import_module(module), name):
+                    yield found, name, sentence
+
+
+_FUNCTIONS = list(_functions_to_replace())  # once, and not in every worker that is forked
 
 
 def enforce_rules(libraries: Places, scratch: Places) -> None:
@@ -57,7 +76,6 @@ def enforce_rules(libraries: Places, scratch: Places) -> None:
 
     # Confinement refuses these two, which `shutil.copy` and `shelve` call without needing them.
     vars(os).update(chmod=pretend, utime=pretend)
-    mimetypes.knownfiles.clear()  # the system's own tables
 
     rules: dict[str, Callable[..., None]] = {
         "open": lambda path, _, flags: touch(path, only_reads=not flags & _WRITING),
@@ -76,14 +94,11 @@ def enforce_rules(libraries: Places, scratch: Places) -> None:
             rules[event](*arguments)
 
     sys.addaudithook(hook)
-    with suppress(ImportError):
-        import _posixsubprocess
-
-        # multiprocessing calls this directly, and it raises no audit event.
-        vars(_posixsubprocess)["fork_exec"] = partial(_refuse, NO_PROCESSES)
+    for module, name, sentence in _FUNCTIONS:
+        setattr(module, name, partial(_refuse, sentence))
 
 
-def _refuse(sentence: str, *_: Any) -> NoReturn:
+def _refuse(sentence: str, *_: Any, **__: Any) -> NoReturn:
     raise PermissionError(sentence)
 
 

@@ -7,13 +7,14 @@ import msgspec
 from grader.worker.mount import Mount
 
 UNCONFINED, WASM = "none", "wasm"
+USER = "student"
 # What every worker's Python is started with.
 ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
     # Without these, Python would ask system files that a confined worker cannot read.
     "TZ": "UTC0",
-    "LOGNAME": "student",
+    **dict.fromkeys(("LOGNAME", "USER", "USERNAME"), USER),
 }
 
 

@@ -1,13 +1,10 @@
 """Makes threads work alike in every worker, and within its limits."""
 
-import os
 import threading
 from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
-# What an answer is told, so that a pool of the default size is the same on every machine.
-CORES = 2
 # The usual 8 MB each would use up the limit on memory, which counts address space.
 _STACK_BYTES = 2 * 2**20
 
@@ -60,7 +57,5 @@ class LocalSemaphore:
 
 def prepare_threads() -> None:
     threading.stack_size(_STACK_BYTES)
-    for name in vars(os).keys() & {"cpu_count", "process_cpu_count"}:
-        setattr(os, name, lambda: CORES)
     with suppress(ImportError):
         vars(import_module("_multiprocessing"))["SemLock"] = LocalSemaphore

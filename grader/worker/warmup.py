@@ -5,6 +5,7 @@ from importlib import import_module
 
 import numpy as np
 
+from grader.worker.machine import standardise_machine
 from grader.worker.properties import steady_hypothesis, warm_up_hypothesis
 from grader.worker.seeding import quicken_seeding
 from grader.worker.tampering import OBSERVERS, watching_new_classes
@@ -19,6 +20,7 @@ _for_life = ExitStack()
 
 
 def warm_up(terms: Terms) -> None:
+    standardise_machine()
     prepare_threads()
     for name in (*_LIKELY, *terms.packages):
         import_module(name)

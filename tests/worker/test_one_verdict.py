@@ -87,6 +87,16 @@ ALLOWED = {
         platform.platform(), platform.processor(), platform.node(), traceback.format_stack()
         time.sleep(0.001), time.process_time(), time.ctime(), os.times()
     """,
+    "questions that system files would settle": """
+        import argparse, locale, pathlib, sysconfig
+        assert os.getlogin() == os.environ["USER"] == os.environ["USERNAME"] == "student"
+        assert pathlib.Path("~").expanduser() == pathlib.Path.cwd()
+        for name in ("", "C.UTF-8", "en_US.UTF-8", "German"):
+            locale.setlocale(locale.LC_ALL, name)
+            assert locale.format_string("%.1f", 1234.5, grouping=True) == "1234.5"
+        locale.getlocale(), socket.gethostname(), sysconfig.get_paths()
+        argparse.ArgumentParser().parse_args()
+    """,
 }
 
 
@@ -95,6 +105,43 @@ def test_what_an_answer_may_do_works(marker, name):
     if name == "pools of threads" and not marker.examiner.launcher.is_native:
         pytest.skip("they run in turn there: see tests/wasm")
     assert problem(marker, ALLOWED[name]) is None
+
+
+ON_LINUX = """
+    import fcntl, grp, pathlib, pwd
+    here, user = pathlib.Path.cwd(), pwd.getpwuid(os.getuid())
+    assert here.owner() == here.group() == user.pw_name == "student"
+    assert pathlib.Path("~student").expanduser() == here and pwd.getpwall() == [user]
+    assert os.path.expanduser("~root") == "~root"
+    os.nice(5), os.sched_setaffinity(0, {0}), os.getpgid(0), os.getresuid(), signal.sigpending()
+    assert len(os.sched_getaffinity(0)) == os.cpu_count()
+    with open("log", "w") as file:
+        fcntl.flock(file, fcntl.LOCK_EX), fcntl.lockf(file, fcntl.LOCK_EX)
+        os.posix_fallocate(file.fileno(), 0, 10)
+    assert os.path.getsize("log") == 10
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems lack these calls")
+def test_what_concerns_only_its_own_user_process_and_files_works(marker):
+    if not marker.examiner.launcher.is_native:
+        pytest.skip("what WebAssembly lacks holds the grade: see tests/wasm")
+    assert problem(marker, ON_LINUX) is None
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems lack these calls")
+@pytest.mark.parametrize(
+    ("code", "sentence"),
+    [
+        ("os.mkfifo('pipe')", rules.NO_DEVICES),
+        ("socket.getservbyname('http')", rules.NO_NETWORK),
+        ("socket.getprotobyname('tcp')", rules.NO_NETWORK),
+    ],
+)
+def test_what_only_the_kernel_would_refuse_is_refused_everywhere(marker, code, sentence):
+    if not marker.examiner.launcher.is_native:
+        pytest.skip("what WebAssembly lacks holds the grade: see tests/wasm")
+    assert problem(marker, code) == f"PermissionError: {sentence}"
 
 
 def test_each_trial_starts_in_an_empty_folder(marker):
