@@ -1,6 +1,6 @@
 """Builds submissions for tests, as small changes to the reference."""
 
-import subprocess
+import shutil
 import sys
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from grader.proof.catalogue import Answer, Entry
 from grader.release import stubs
 from grader.submission.files import File
 from grader.submission.finding import find_answers
+from tests.commands import run
 
 ROOT, EXERCISES, SOLUTIONS = BUNDLED, BUNDLED / "exercises", BUNDLED / "solutions"
 WHOLE = load_assignment(BUNDLED)
@@ -22,6 +23,24 @@ SAMPLES = Path(__file__).with_name("samples")
 
 def only(*words):
     return (EVERYTHING if words else WHOLE).only(*words)
+
+
+def assignment_from(folder, text, name=None, **options):
+    """What a course file with this text gives."""
+    (folder / "course.toml").write_bytes(text.encode())
+    return load_assignment(folder / "course.toml", name, **options)
+
+
+def copy_of_project(folder, packages=("exercises", "grader", "solutions")):
+    for name in packages:
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    return folder
+
+
+def replaced(text, old, new):
+    """`old` must be there, or a test would go on passing on text that it no longer changes."""
+    assert old in text
+    return text.replace(old, new, 1)
 
 
 def stub_of(module):
@@ -63,6 +82,5 @@ def write_answers(folder, **modules):
     return folder
 
 
-def sgdkit(*arguments, cwd=None, **options):
-    command = [sys.executable, "-m", "grader", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, encoding="utf-8", cwd=cwd, **options)
+def sgdkit(*arguments, **options):
+    return run(sys.executable, "-m", "grader", *arguments, **options)

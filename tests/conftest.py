@@ -1,4 +1,5 @@
 import os
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -47,3 +48,18 @@ def strict(request):
     tight = replace(only("gradients"), limits=Limits(cpu_seconds=0.5, memory_mb=64))
     with request.param(COURSE, tight.limits) as launcher:
         yield Marker(tight, launcher, seed=0)
+
+
+@pytest.fixture
+def nothing_confines(monkeypatch):
+    """As on a system other than Linux, where Deno is not installed."""
+    monkeypatch.setattr("grader.running.launchers.CAN_FORK", False)
+    monkeypatch.setattr("grader.wasm.fetching.distributions", lambda name: [])
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))

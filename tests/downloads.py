@@ -88,3 +88,9 @@ def marks(download):
 def rows_of(path):
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
+
+
+def scores(out):
+    """By student, from the output folder of `grade`. A held grade is blank."""
+    rows = rows_of(out / "grades.csv")
+    return {row["student"]: row["score"] and float(row["score"]) for row in rows}

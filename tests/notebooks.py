@@ -1,23 +1,38 @@
 """Builds nbgrader courses and hand-ins for tests."""
 
-import csv
 import json
-import subprocess
 import sys
 
 from grader.release.markers import to_stub
 from grader.release.nbgrader_course import nbgrader_files
 from grader.release.publishing import publish
 from tests.answers import only, solved
+from tests.commands import output_of, run
+from tests.downloads import rows_of
+
+_RUN_ALL = """
+import sys, nbclient, nbformat
+notebook = nbformat.read(sys.argv[1], 4)
+notebook.cells += map(nbformat.v4.new_code_cell, sys.argv[2:])
+print(nbformat.writes(nbclient.execute(notebook)))
+"""
 
 
-def notebook(*cells):
-    return json.dumps({"cells": [{"cell_type": "code", "source": code} for code in cells]})
+def notebook(*cells, kind="code"):
+    return json.dumps({"cells": [{"cell_type": kind, "source": code} for code in cells]})
+
+
+def outputs_of(path, *further_cells, **options):
+    """Of a notebook that is run from the top, in its own folder."""
+    done = run(
+        sys.executable, "-c", _RUN_ALL, path.name, *further_cells, cwd=path.parent, **options
+    )
+    cells = json.loads(output_of(done))["cells"]
+    return [each for cell in cells for each in cell.get("outputs", ())]
 
 
 def nbgrader(course, *arguments, check=True):
-    command = [sys.executable, "-m", "nbgrader", *arguments]
-    done = subprocess.run(command, cwd=course, capture_output=True, encoding="utf-8")
+    done = run(sys.executable, "-m", "nbgrader", *arguments, cwd=course)
     assert done.returncode == 0 or not check, done.stderr
     return done
 
@@ -65,8 +80,7 @@ def hand_in(course, student, *, solve=True, at="2026-10-01 12:00:00.000000 UTC",
 
 def exported(course):
     nbgrader(course, "export")
-    with (course / "grades.csv").open(encoding="utf-8", newline="") as sheet:
-        return {row["student_id"]: row for row in csv.DictReader(sheet)}
+    return {row["student_id"]: row for row in rows_of(course / "grades.csv")}
 
 
 def exported_scores(course):

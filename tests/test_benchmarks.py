@@ -1,4 +1,3 @@
-import subprocess
 import sys
 from itertools import islice
 
@@ -9,6 +8,7 @@ from benchmarks.course import COURSE
 from benchmarks.growth import growth
 from benchmarks.regrading import after_changes
 from tests.answers import ROOT
+from tests.commands import output_of, run
 
 
 def test_the_class_is_distinct_and_a_third_of_it_has_mistakes():
@@ -21,11 +21,10 @@ def test_the_class_is_distinct_and_a_third_of_it_has_mistakes():
 def test_the_benchmark_runs_and_grades_its_class_rightly():
     command = [sys.executable, "-m", "benchmarks", "--students", "6", "--sample", "2"]
     command += [f"--only={part}" for part in ("peers", "commands", "modules", "review", "scale")]
-    done = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8")
-    assert done.returncode == 0, done.stderr
-    assert done.stdout.count("s per student") == 5 and "rerun of 60" in done.stdout
-    assert "report of 60, open" in done.stdout and "review, save and next" in done.stdout
-    assert done.stdout.count("a right hand-in of") == len(COURSE.optional)
+    said = output_of(run(*command, cwd=ROOT))
+    assert said.count("s per student") == 5 and "rerun of 60" in said
+    assert "report of 60, open" in said and "review, save and next" in said
+    assert said.count("a right hand-in of") == len(COURSE.optional)
 
 
 @pytest.mark.slow

@@ -10,6 +10,7 @@ import pytest
 
 from grader.release.kit import kit_files
 from tests.answers import WHOLE
+from tests.commands import environment_without
 from tests.notebooks import cells_in, hand_in, released_course, with_body
 
 pytestmark = [
@@ -34,8 +35,7 @@ def run(python, tmp_path):
     (tmp_path / "content").mkdir()
     manager = KernelManager()
     manager.kernel_spec.argv = [str(python), "-m", "ipykernel_launcher", "-f", "{connection_file}"]
-    ours = ("PYTHONPATH", "SGDKIT_CACHE")
-    environment = {name: value for name, value in os.environ.items() if name not in ours}
+    environment = environment_without("PYTHONPATH", "SGDKIT_CACHE")
     manager.start_kernel(cwd=tmp_path / "content", env=environment)
     client = manager.blocking_client()
     client.start_channels()

@@ -1,6 +1,5 @@
 """The product as users get it: installed into a new environment, and run outside the checkout."""
 
-import os
 import shutil
 import subprocess
 import sys
@@ -8,8 +7,11 @@ import venv
 
 import pytest
 
-from tests.answers import ROOT, SAMPLES, sgdkit, with_answer, write_answers
-from tests.authoring.courses import SOLUTION, edit, scores
+from tests import commands
+from tests.answers import ROOT, SAMPLES, copy_of_project, sgdkit, with_answer, write_answers
+from tests.authoring.courses import SOLUTION, edit
+from tests.commands import environment_without, output_of, scripts_of
+from tests.downloads import scores
 
 pytestmark = pytest.mark.slow
 
@@ -24,25 +26,21 @@ return module["squared_loss"](theta, X, y)
 """
 
 
+def run(command, cwd):
+    return commands.run(*command, cwd=cwd, env=environment_without("PYTHONPATH"))
+
+
 def install(folder, *what):
     venv.create(folder, with_pip=True)
-    scripts = folder / ("Scripts" if os.name == "nt" else "bin")
-    done = run([scripts / "python", "-m", "pip", "install", "--quiet", *what], folder)
-    assert done.returncode == 0, done.stderr
+    scripts = scripts_of(folder)
+    output_of(run([scripts / "python", "-m", "pip", "install", "--quiet", *what], folder))
     return scripts
-
-
-def run(command, cwd):
-    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    return subprocess.run(command, cwd=cwd, env=environment, capture_output=True, encoding="utf-8")
 
 
 def hand_in(folder, style, module=None, old=None, new=None):
     shutil.copytree(SAMPLES / style, folder, ignore=shutil.ignore_patterns("__pycache__"))
     if module:
-        text = (folder / module).read_text("utf-8")
-        assert old in text
-        (folder / module).write_text(text.replace(old, new, 1), "utf-8")
+        edit(folder, module, old, new)
 
 
 @pytest.fixture(scope="module", params=["wheel", "git"])
@@ -59,8 +57,7 @@ def test_a_second_course_goes_from_new_to_grades(scripts, tmp_path):
         return {path: path.stat().st_mtime_ns for path in files if path.suffix != ".pyc"}
 
     def succeeds(command, cwd=tmp_path / "calculus"):
-        done = run([scripts / "sgdkit", *command.split()], cwd)
-        assert done.returncode == 0, done.stdout + done.stderr
+        output_of(run([scripts / "sgdkit", *command.split()], cwd))
 
     before, course = installed_files(), tmp_path / "calculus"
     succeeds("new calculus", tmp_path)
@@ -82,9 +79,8 @@ def test_a_second_course_goes_from_new_to_grades(scripts, tmp_path):
 
 
 def test_verify_proves_an_edited_clone_and_not_the_installed_copy(scripts, tmp_path):
-    clone, verify = tmp_path / "clone", [scripts / "sgdkit", "verify", "squared_loss"]
-    for package in ("exercises", "grader", "solutions"):
-        shutil.copytree(ROOT / package, clone / package)
+    clone = copy_of_project(tmp_path / "clone")
+    verify = [scripts / "sgdkit", "verify", "squared_loss"]
     assert run(verify, clone).returncode == 0
     marker = "    ### BEGIN SOLUTION\n"
     edit(clone, "solutions/gradients.py", marker, f"{marker}    return 12345\n")

@@ -2,18 +2,16 @@
 
 import json
 import re
-import shutil
 
 import pytest
 
-from tests.answers import ROOT, sgdkit
+from tests.answers import ROOT, copy_of_project, sgdkit
 from tests.authoring.courses import succeeds
 
 
 @pytest.mark.slow
 def test_an_exercise_takes_its_solution_and_its_checks_and_nothing_else(tmp_path):
-    for package in ("exercises", "grader", "solutions"):
-        shutil.copytree(ROOT / package, tmp_path / package)
+    copy_of_project(tmp_path)
     manual = (ROOT / "docs" / "exercises.md").read_text("utf-8")
     additions = re.findall(r"Append this to `(\S+)`:\n\n```python\n(.*?)```", manual, re.DOTALL)
     assert len(additions) == 2
@@ -24,13 +22,9 @@ def test_an_exercise_takes_its_solution_and_its_checks_and_nothing_else(tmp_path
     stale = sgdkit("verify", "Momentum", cwd=tmp_path)
     assert stale.returncode == 1 and "run sgdkit stubs" in stale.stdout
     for command in ("stubs", "verify Momentum", "hint Momentum", "release course --for nbgrader"):
-        done = sgdkit(*command.split(), cwd=tmp_path)
-        assert done.returncode == 0, done.stdout + done.stderr
-    assert (
-        json.loads(sgdkit("check", "--json", "--path", "solutions", cwd=tmp_path).stdout)["score"]
-        == 102
-    )
-    assert sgdkit("release", "kit", cwd=tmp_path).returncode == 0
+        succeeds(tmp_path, command)
+    assert json.loads(succeeds(tmp_path, "check --json --path solutions"))["score"] == 102
+    succeeds(tmp_path, "release kit")
     assert "Momentum: not started" in sgdkit("check", "Momentum", cwd=tmp_path / "kit").stdout
 
 

@@ -15,7 +15,7 @@ from grader.record import ExerciseResult, Record, WrittenAnswer
 from grader.release.kit import kit_files
 from grader.release.publishing import publish
 from grader.submission.answer_sheet import PLACEHOLDER
-from tests.answers import only, sgdkit
+from tests.answers import assignment_from, only, sgdkit
 from tests.kits import with_wheel_opened
 from tests.notebooks import exported_scores, hand_in, released_course
 
@@ -28,11 +28,6 @@ exercises = ["fixed_order"]
 questions = {"gradients.wrong-signs" = 3}
 """
 SECRETS = b"mostly rounding error", b"single\npoints still pull", b"Names rounding as the cause"
-
-
-def loaded(folder, text, name=None):
-    (folder / "term.toml").write_text(text, "utf-8")
-    return load_assignment(folder / "term.toml", name)
 
 
 def test_each_lessons_question_has_a_rubric_that_adds_up():
@@ -57,10 +52,10 @@ def test_each_lessons_question_has_a_rubric_that_adds_up():
 )
 def test_a_slip_is_named(tmp_path, text, message):
     with pytest.raises(UsageError, match=message):
-        loaded(tmp_path, text)
+        assignment_from(tmp_path, text)
 
 
-def test_gradescope_leaves_their_points_for_marking_by_hand():
+def test_gradescope_leaves_written_answers_for_marking_by_hand():
     [exercise] = exercises = only("squared_loss").exercises
     result = ExerciseResult(id=exercise.id, status="passed", score=2, max_score=2)
     record = Record(student="s", score=2, max_score=2, exercises=[result])
@@ -74,7 +69,7 @@ def test_gradescope_leaves_their_points_for_marking_by_hand():
 def test_a_student_answers_packs_and_updates_and_is_told_no_answer(tmp_path):
     kit = tmp_path / "hw1"
     for name in ("hw1", "hw2"):
-        files = kit_files(loaded(tmp_path, TERM, name))
+        files = kit_files(assignment_from(tmp_path, TERM, name))
         publish(files, tmp_path / name)
         everything = b"".join(with_wheel_opened(files).values())
         assert b"Multiply it by m / b" in everything  # this one is not marked
@@ -99,7 +94,7 @@ def test_an_answer_cell_is_marked_in_nbgrader_or_here(tmp_path):
     from grader.classroom.editor import DecisionEditor
 
     text = 'exercises = ["squared_loss"]\npoints.squared_loss = 10\nquestions.gradients.small-h = 6'
-    course = released_course(tmp_path / "course", loaded(tmp_path, text))
+    course = released_course(tmp_path / "course", assignment_from(tmp_path, text))
     hand_in(course, "bob")
     notebook = hand_in(course, "ada") / "gradients.ipynb"
     assert SECRETS[0] not in notebook.read_bytes()

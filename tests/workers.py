@@ -17,17 +17,22 @@ CONFINED = ["landlock", "jail"]
 KINDS = [*CONFINED, "none", "spawn"]
 
 
+def skip_unless_possible(kind):
+    if kind in ("spawn", "wasm"):
+        return
+    if not CAN_FORK:
+        pytest.skip("only Linux forks and confines")
+    from grader.worker.confinement import best_method
+
+    if kind == "landlock" and best_method() != "landlock":
+        pytest.skip("this kernel has no Landlock")
+    if kind == "jail" and os.geteuid() != 0:
+        pytest.skip("only root can build the jail")
+
+
 @contextmanager
 def marker_of(kind, limits=None, imports=(), **options):
-    if kind not in ("spawn", "wasm"):
-        if not CAN_FORK:
-            pytest.skip("only Linux forks and confines")
-        from grader.worker.confinement import best_method
-
-        if kind == "landlock" and best_method() != "landlock":
-            pytest.skip("this kernel has no Landlock")
-        if kind == "jail" and os.geteuid() != 0:
-            pytest.skip("only root can build the jail")
+    skip_unless_possible(kind)
     assignment = only("squared_loss")
     limits = limits or assignment.limits
     course = replace(COURSE, imports=imports)

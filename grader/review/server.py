@@ -23,7 +23,8 @@ def serve(folder: Path, port: int) -> Outcome:
     editor.state()  # so that a typo in a decision file is reported at once
     app = guarded(make_app(editor, publisher), token)
     gc.freeze()  # in a large class, collecting garbage takes half of each click's time
-    logging.getLogger("waitress").setLevel(logging.ERROR)  # it warns of requests that wait
+    # It warns of requests that wait, and of those that it cancels at Ctrl-C.
+    logging.getLogger("waitress").setLevel(logging.ERROR)
     try:
         server = create_server(
             app, host=LOOPBACK, port=port, max_request_body_size=_MAX_REQUEST_BYTES

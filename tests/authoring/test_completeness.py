@@ -1,13 +1,10 @@
 """What `release` refuses, and how it says so."""
 
-import os
-
 import pytest
 
 from grader.course.loading import load_assignment
 from grader.errors import UsageError
 from grader.proof.completeness import require_releasable
-from grader.release.new_course import write_new_course
 from tests.answers import sgdkit
 from tests.authoring.courses import CHECKS, SOLUTION, edit
 
@@ -76,24 +73,3 @@ def test_a_course_that_does_not_work_is_not_released(course, name, old, new, sai
     done = sgdkit("release", "../kit", cwd=course)
     assert done.returncode == 2 and said in done.stderr and "Traceback" not in done.stderr
     assert not (course.parent / "kit").exists()
-
-
-def test_new_leaves_a_used_folder_alone(course):
-    edit(course, SOLUTION, "The area", "My area")
-    with pytest.raises(UsageError, match="is in use"):
-        write_new_course(course)
-    assert "My area" in (course / SOLUTION).read_text("utf-8")
-
-
-@pytest.mark.slow
-def test_a_mended_check_counts_though_its_size_and_time_are_the_same(course):
-    environment = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
-
-    def status():
-        return sgdkit("check", "--path", "solutions", cwd=course, env=environment).returncode
-
-    before = (course / CHECKS).stat()
-    assert status() == 0
-    edit(course, CHECKS, 'case.known.areas, "list', '-case.known.areas,"list')
-    os.utime(course / CHECKS, ns=(before.st_atime_ns, before.st_mtime_ns))
-    assert status() == 1

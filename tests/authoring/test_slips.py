@@ -8,7 +8,8 @@ from grader.course.loading import load_assignment
 from grader.errors import UsageError
 from grader.proof.completeness import require_releasable, require_usable
 from tests.answers import sgdkit
-from tests.authoring.courses import SOLUTION, edit, scores, succeeds
+from tests.authoring.courses import SOLUTION, edit, succeeds
+from tests.downloads import scores
 
 slow = pytest.mark.slow
 
@@ -65,6 +66,5 @@ def test_demo_takes_an_assignment(course):
         file.write('\n[assignments.a]\nexercises = ["trapezoid"]\n')
         file.write('[assignments.b]\nexercises = ["simpson"]\n')
     succeeds(course, "demo --assignment a")
-    assert (
-        b'"quadrature.simpson"' not in (course / "sgdkit-demo/results/all-right.json").read_bytes()
-    )
+    record = (course / "sgdkit-demo/results/all-right.json").read_text("utf-8")
+    assert '"quadrature.trapezoid"' in record and '"quadrature.simpson"' not in record

@@ -1,24 +1,17 @@
 """A later assignment's notebooks, beside those of an earlier one."""
 
-import json
 import shutil
-import subprocess
-import sys
 import zipfile
 
 import pytest
 
 from tests.authoring.courses import succeeds
-from tests.notebooks import nbgrader
+from tests.notebooks import nbgrader, outputs_of
 
 TERM = """
 assignments.hw1.exercises = ["gradients"]
 assignments.hw2.exercises = ["samplers"]
 assignments.hw3.exercises = ["sgd"]
-"""
-RUN_ALL = """
-import nbclient, nbformat
-print(nbformat.writes(nbclient.execute(nbformat.read("samplers.ipynb", 4))))
 """
 
 
@@ -39,11 +32,7 @@ def test_the_second_homework_holds_nothing_later_and_finds_the_first_ones_answer
     shutil.copy(source / "samplers.ipynb", mine)
 
     def printed():
-        done = subprocess.run(
-            [sys.executable, "-c", RUN_ALL], cwd=mine, capture_output=True, check=True
-        )
-        cells = json.loads(done.stdout)["cells"]
-        outputs = (each for cell in cells for each in cell.get("outputs", ()))
+        outputs = outputs_of(mine / "samplers.ipynb")
         texts = (each.get("text") or each.get("data", {}).get("text/plain", ()) for each in outputs)
         return "".join(line for text in texts for line in text)
 

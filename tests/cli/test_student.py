@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+import threading
 import zipfile
 from importlib.metadata import version
 from pathlib import Path
@@ -123,10 +124,12 @@ def test_watch_follows_the_saves(kit):
         Path(f"{file}~").replace(file)
 
     def expect(words):
-        assert any(words in line for line in watcher.stdout)
+        assert any(words in line for line in watcher.stdout), words
 
     command = [sys.executable, "-m", "grader", "watch"]
     with subprocess.Popen(command, cwd=kit, stdout=subprocess.PIPE, encoding="utf-8") as watcher:
+        give_up = threading.Timer(300, watcher.kill)  # or words that never come would hang the test
+        give_up.start()
         try:
             expect("The sign is flipped")
             file.write_text(solved().replace("X.T @", "X.T @@"), "utf-8")
@@ -136,4 +139,5 @@ def test_watch_follows_the_saves(kit):
             save_by_renaming(solved())
             expect("samplers.fixed_order: not started")
         finally:
+            give_up.cancel()
             watcher.kill()

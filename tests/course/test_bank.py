@@ -15,7 +15,7 @@ from grader.course.drawing import to_entry
 from grader.storage import write_atomically
 from grader.worker.mount import Mount
 from grader.worker.plain import Case, decode
-from tests.answers import COURSE, ROOT
+from tests.answers import COURSE, ROOT, copy_of_project
 
 [CHECK, *_] = checks_in(COURSE.code, "gradients")
 
@@ -72,8 +72,7 @@ def test_a_case_weighs_the_same_however_its_sum_is_rounded():
 
 @pytest.mark.slow
 def test_a_clone_and_an_installed_package_draw_the_same_cases(tmp_path):
-    for package in ("exercises", "grader"):
-        shutil.copytree(ROOT / package, tmp_path / "site-packages" / package)
+    copy_of_project(tmp_path / "site-packages", ("exercises", "grader"))
 
     def drawn(root):
         mount = msgspec.json.encode(Mount((str(root / "exercises"),))).decode()

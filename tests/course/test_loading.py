@@ -3,13 +3,7 @@ import pytest
 from grader.course.assignment import Limits
 from grader.course.loading import load_assignment
 from grader.errors import UsageError
-from tests.answers import WHOLE
-
-
-def load(tmp_path, text, name=None, **options):
-    path = tmp_path / "course.toml"
-    path.write_bytes(text.encode())
-    return load_assignment(path, name, **options)
+from tests.answers import WHOLE, assignment_from
 
 
 def points(assignment):
@@ -17,7 +11,7 @@ def points(assignment):
 
 
 def test_exercises_points_and_limits_are_chosen(tmp_path):
-    assignment = load(
+    assignment = assignment_from(
         tmp_path,
         '\ufeffexercises = ["sgd.sgd", "Gradients"]\r\n[points]\r\nsgd.sgd = 7\r\n'
         "gradients = 10\r\n"
@@ -26,20 +20,20 @@ def test_exercises_points_and_limits_are_chosen(tmp_path):
     assert [each.module for each in assignment.exercises] == ["gradients"] * 6 + ["sgd"]
     assert (points(assignment)["sgd"], points(assignment)["squared_loss"]) == (7, 0)
     assert (assignment.max_score, assignment.limits) == (17, Limits(cpu_seconds=2))
-    assert load(tmp_path, assignment.to_toml()) == assignment
+    assert assignment_from(tmp_path, assignment.to_toml()) == assignment
 
 
 def test_points_are_given_to_what_had_none(tmp_path):
     text = 'points.sgd = 0\n[assignments.a]\nexercises = ["sgd"]\n'
-    assert points(load(tmp_path, text + "points.sgd = 5", "a")) == {
+    assert points(assignment_from(tmp_path, text + "points.sgd = 5", "a")) == {
         "gradient_descent": 2.5,
         "sgd": 2.5,
     }
-    assert points(load(tmp_path, text + "points.sgd.sgd = 5", "a"))["sgd"] == 5
+    assert points(assignment_from(tmp_path, text + "points.sgd.sgd = 5", "a"))["sgd"] == 5
 
 
 def test_an_empty_file_is_the_whole_course(tmp_path):
-    assert load(tmp_path, "") == WHOLE
+    assert assignment_from(tmp_path, "") == WHOLE
 
 
 def test_the_file_in_the_current_folder_is_used(tmp_path, monkeypatch):
@@ -73,7 +67,7 @@ def test_the_file_in_the_current_folder_is_used(tmp_path, monkeypatch):
 )
 def test_a_typo_is_named(tmp_path, text, words):
     with pytest.raises(UsageError) as error:
-        load(tmp_path, text)
+        assignment_from(tmp_path, text)
     assert words in str(error.value)
 
 
@@ -96,7 +90,7 @@ limits.cpu_seconds = 9
 
 
 def test_points_and_limits_are_inherited(tmp_path):
-    first, second = (load(tmp_path, TERM, name) for name in ("hw1", "hw2"))
+    first, second = (assignment_from(tmp_path, TERM, name) for name in ("hw1", "hw2"))
     assert sum(each.points for each in first.exercises if each.module == "gradients") == 48
     assert (points(second)["AdalineGD"], points(second)["sgd"]) == (1, points(WHOLE)["sgd"])
     assert (first.limits, second.limits) == (Limits(2, 512), Limits(2, 1024))
@@ -104,44 +98,50 @@ def test_points_and_limits_are_inherited(tmp_path):
 
 
 def test_an_assignment_builds_on_earlier_ones_and_on_nothing_assigned_later(tmp_path):
-    built_on = {name: load(tmp_path, TERM, name).builds_on for name in ("hw1", "hw2", "hw3")}
+    built_on = {
+        name: assignment_from(tmp_path, TERM, name).builds_on for name in ("hw1", "hw2", "hw3")
+    }
     assert built_on == {
         "hw1": ("learning_rates",),  # taught before adaline, and never assigned
         "hw2": ("gradients", "learning_rates"),
         "hw3": ("gradients", "sgd", "adaline"),
     }
-    assert load(tmp_path, TERM + "builds_on = []", "hw3").builds_on == ()
-    assert load(tmp_path, TERM + 'builds_on = ["sgd"]', "hw3").builds_on == ("sgd",)
+    assert assignment_from(tmp_path, TERM + "builds_on = []", "hw3").builds_on == ()
+    assert assignment_from(tmp_path, TERM + 'builds_on = ["sgd"]', "hw3").builds_on == ("sgd",)
 
 
 def test_a_split_module_has_earlier_exercises(tmp_path):
-    earlier = load(tmp_path, TERM, "hw2").earlier
+    earlier = assignment_from(tmp_path, TERM, "hw2").earlier
     assert earlier[-2:] == ("adaline.standardize", "adaline.Adaline") and len(earlier) == 8
-    assert load(tmp_path, 'exercises = ["sgd"]').earlier == ()
-    assert len(load(tmp_path, 'exercises = ["sgd"]\nearlier = ["gradients"]').earlier) == 6
+    assert assignment_from(tmp_path, 'exercises = ["sgd"]').earlier == ()
+    assert (
+        len(assignment_from(tmp_path, 'exercises = ["sgd"]\nearlier = ["gradients"]').earlier) == 6
+    )
 
 
 @pytest.mark.parametrize("name", ["hw1", "hw2", "hw3"])
 def test_an_assignment_can_be_saved_by_itself(tmp_path, name):
-    assignment = load(tmp_path, 'title = "Mine"\nname = "mine"\nimports = ["rich"]' + TERM, name)
-    assert load(tmp_path, assignment.to_toml(), one=True) == assignment
+    assignment = assignment_from(
+        tmp_path, 'title = "Mine"\nname = "mine"\nimports = ["rich"]' + TERM, name
+    )
+    assert assignment_from(tmp_path, assignment.to_toml(), one=True) == assignment
 
 
 @pytest.mark.parametrize("top", ["", 'exercises = ["gradients"]'])
 def test_a_divided_course_is_proved_whole_but_graded_by_assignment(tmp_path, top):
-    whole = load(tmp_path, top + TERM, teaching=True)
+    whole = assignment_from(tmp_path, top + TERM, teaching=True)
     assert [each.id for each in whole.exercises] == [each.id for each in WHOLE.course.exercises]
     assert whole.limits == Limits(9, 1024)
     for usual in (None, WHOLE.name):
         with pytest.raises(UsageError, match="--assignment: hw1, hw2, hw3"):
-            load(tmp_path, top + TERM, one=True, usual=usual)
-    assert load(tmp_path, top + TERM, one=True, usual="hw2").name == "hw2"
+            assignment_from(tmp_path, top + TERM, one=True, usual=usual)
+    assert assignment_from(tmp_path, top + TERM, one=True, usual="hw2").name == "hw2"
 
 
 def test_a_course_file_may_name_the_current_assignment(tmp_path):
-    current = load(tmp_path, 'assignment = "hw3"' + TERM, one=True, usual="hw1")
-    assert current == load(tmp_path, TERM, "hw3")
-    assert load(tmp_path, '[assignments.a]\nexercises = ["sgd"]', one=True).name == "a"
+    current = assignment_from(tmp_path, 'assignment = "hw3"' + TERM, one=True, usual="hw1")
+    assert current == assignment_from(tmp_path, TERM, "hw3")
+    assert assignment_from(tmp_path, '[assignments.a]\nexercises = ["sgd"]', one=True).name == "a"
 
 
 @pytest.mark.parametrize(
@@ -161,5 +161,5 @@ def test_a_course_file_may_name_the_current_assignment(tmp_path):
 )
 def test_a_typo_in_any_assignment_is_named(tmp_path, text, words):
     with pytest.raises(UsageError) as error:
-        load(tmp_path, text, "hw1")
+        assignment_from(tmp_path, text, "hw1")
     assert words in str(error.value)

@@ -1,9 +1,8 @@
-"""How a student's test is graded, and how part two is offered."""
+"""How a student's test is graded."""
 
 import inspect
 import itertools
 import os
-import subprocess
 import sys
 import time
 
@@ -12,7 +11,7 @@ import pytest
 
 from grader.course.checks import Fault, Right, Subjects, sealed
 from grader.course.loading import load_assignment
-from grader.judging.marking import open_marker, reference_submission
+from grader.judging.marking import open_marker
 from grader.proof.catalogue import answers_to
 from grader.release.kit import kit_files
 from grader.release.publishing import publish
@@ -20,8 +19,8 @@ from grader.running.launchers import required_confinement
 from grader.student.hints import next_hint
 from grader.student.progress import Progress
 from grader.views.message import account
-from grader.views.terminal import offer
 from tests.answers import COURSE, ROOT, WHOLE, sgdkit, solved, submission, with_answer
+from tests.commands import run, run_pytest
 
 LAWS = load_assignment(ROOT, "laws")
 NUMBERS = Subjects(
@@ -57,12 +56,13 @@ def test_a_test_earns_exactly_the_faults_that_it_catches():
         lambda call: time.perf_counter_ns() % 7 == 0,
     ],
 )
-def test_guessing_hardly_ever_gets_through_even_one_line_up(guess):
+def test_guessing_hardly_ever_earns_a_mark(guess):
     def earns():
         calls = itertools.count()
         return bool(caught_by(lambda *_: guess(next(calls))))
 
-    assert sum(earns() for _ in range(20)) <= 2  # each has a chance of about 1 in 1,000
+    # The order is secret, so it has no seed. A try gets through about once in 1,000 times.
+    assert sum(earns() for _ in range(20)) <= 2
 
 
 def test_subjects_look_alike_from_outside_and_from_the_callers_frames():
@@ -95,29 +95,6 @@ def test_every_run_draws_the_same_numbers():
     NUMBERS.try_test(test, 0)
     assert len(draws) == 1
     assert np.random.default_rng().random() != np.random.default_rng().random()
-
-
-def load(tmp_path, text, **options):
-    (tmp_path / "course.toml").write_bytes(text.encode())
-    return load_assignment(tmp_path / "course.toml", **options)
-
-
-def test_part_two_is_practice_by_default_and_stands_alone_when_it_is_set(tmp_path):
-    assert (len(WHOLE.exercises), WHOLE.max_score, WHOLE.practice) == (25, 100, COURSE.optional)
-    for chosen in (LAWS, load(tmp_path, 'exercises = ["laws"]')):
-        assert ([each.name for each in chosen.modules], chosen.max_score) == (["laws"], 60)
-    assert load(tmp_path, 'exercises = ["multiclass"]').practice == ()
-    assert load(tmp_path, "practice = []").practice == ()
-    homework = load(tmp_path, 'exercises = ["sgd"]\npractice = ["laws"]')
-    assert homework.practice == ("laws",) and load(tmp_path, homework.to_toml()) == homework
-    assert load(tmp_path, "", optional=True).exercises == COURSE.exercises
-
-
-def test_practice_is_offered_only_once_all_else_passes(student):
-    record = student.mark(reference_submission(COURSE), "")
-    assert "sgdkit watch laws" in "\n".join(offer(WHOLE, record))
-    record.exercises[3].status = "failed"
-    assert offer(WHOLE, record) == []
 
 
 @pytest.fixture(scope="module")
@@ -216,13 +193,11 @@ def test_the_default_kit_checks_laws_under_check_and_pytest(tmp_path):
     (tmp_path / "exercises/laws.py").write_bytes(with_hypothesis().encode())
     options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(ROOT)}}
     assert "60 of 60" in sgdkit("check", "laws", **options).stdout
-    command = [sys.executable, "-m", "pytest", "-q", "exercises/test_laws.py"]
-    assert b"68 passed" in subprocess.run(command, capture_output=True, **options).stdout
+    assert "68 passed" in run_pytest("exercises/test_laws.py", **options).stdout
 
     text = with_answer("check_converges", edit={"< 0.45": "< 0.1"})
     (tmp_path / "exercises/laws.py").write_bytes(text.encode())
     sgdkit("check", "laws", **options)
     assert "clue 1   Is your tolerance tighter" in sgdkit("hint", **options).stdout
     sgdkit("debug", **options)
-    command = [sys.executable, "debug_check_converges.py"]
-    assert b"< 0.1" in subprocess.run(command, capture_output=True, **options).stderr
+    assert "< 0.1" in run(sys.executable, "debug_check_converges.py", **options).stderr

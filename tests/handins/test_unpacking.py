@@ -4,6 +4,7 @@ import bz2
 import gzip
 import lzma
 import os
+import random
 import struct
 import tarfile
 import tracemalloc
@@ -114,7 +115,7 @@ def test_deflate64_is_not_read_as_deflate(tmp_path):
 
 
 def test_deflate64_keeps_no_memory(tmp_path):
-    tree = {"a.zip": deflate64_zip(os.urandom(MB))}
+    tree = {"a.zip": deflate64_zip(random.Random(0).randbytes(MB))}
     tracemalloc.start()
     assert list(read(tmp_path, tree)[0]) == ["a.zip/gradients.py"]
     kept = tracemalloc.get_traced_memory()[0]
@@ -153,24 +154,24 @@ def test_a_refused_archive_says_why_and_costs_only_its_own_files(tmp_path, reaso
     assert reason in unread["old.zip"].reason
 
 
-BAD_MEMBERS = {
-    "checksum is wrong": lambda x: zipped(WORK | {x: "right"}, 0).replace(b"right", b"wrong"),
-    "is encrypted": lambda x: patched(zipped(WORK | {x: "1"}), FLAGS_AT, b"\x01"),
-    "not supported": lambda x: patched(zipped(WORK | {x: "1"}), METHOD_AT, b"\x62"),
-    "is a link": lambda x: zipped(WORK | {zip_link(x): "/somewhere/else"}),
-    "is a link to": lambda x: tarred(WORK | {x: (tarfile.SYMTYPE, "../gradients.py")}),
-    "leads": lambda x: zipped(WORK | {f"../{x}": ""}),
-    "leads out": lambda x: zipped(WORK | {f".git\\..\\..\\{x}": ""}),
-    "leads out of": lambda x: tarred(WORK | {f"/{x}": ""}),
-    "leads out of the": lambda x: zipped(WORK | {f"C:\\{x}": ""}),
-    "too long": lambda x: zipped(WORK | {"a/" * 600 + x: ""}),
-}
+BAD_MEMBERS = [
+    ("checksum is wrong", lambda x: zipped(WORK | {x: "right"}, 0).replace(b"right", b"wrong")),
+    ("is encrypted", lambda x: patched(zipped(WORK | {x: "1"}), FLAGS_AT, b"\x01")),
+    ("not supported", lambda x: patched(zipped(WORK | {x: "1"}), METHOD_AT, b"\x62")),
+    ("is a link", lambda x: zipped(WORK | {zip_link(x): "/somewhere/else"})),
+    ("is a link to", lambda x: tarred(WORK | {x: (tarfile.SYMTYPE, "../gradients.py")})),
+    ("leads out of the", lambda x: zipped(WORK | {f"../{x}": ""})),
+    ("leads out of the", lambda x: zipped(WORK | {f".git\\..\\..\\{x}": ""})),
+    ("leads out of the", lambda x: tarred(WORK | {f"/{x}": ""})),
+    ("leads out of the", lambda x: zipped(WORK | {f"C:\\{x}": ""})),
+    ("too long", lambda x: zipped(WORK | {"a/" * 600 + x: ""})),
+]
 
 
 @pytest.mark.parametrize("name", ["sgd.py", "iris.csv"])
-@pytest.mark.parametrize("reason", BAD_MEMBERS)
-def test_a_bad_member_costs_only_itself(tmp_path, reason, name):
-    files, unread = read(tmp_path, {"a.zip": BAD_MEMBERS[reason](name)})
+@pytest.mark.parametrize(("reason", "archive_with"), BAD_MEMBERS)
+def test_a_bad_member_costs_only_itself(tmp_path, reason, archive_with, name):
+    files, unread = read(tmp_path, {"a.zip": archive_with(name)})
     (bad,) = unread.values()
     assert files == {"a.zip/gradients.py": CODE}
     assert (bad.path.endswith(name), bad.may_hold_code) == (True, name == "sgd.py")

@@ -12,6 +12,7 @@ import pytest
 
 from grader.course.assignment import Limits
 from grader.gradescope import __main__ as commands
+from grader.gradescope import timetable
 from grader.gradescope.results import to_results
 from grader.gradescope.timetable import mark_in_time
 from grader.judging.marking import Marker
@@ -90,17 +91,24 @@ def test_the_placeholder_has_a_score_on_every_test_as_the_specification_wants():
     assert [(each["score"], each["visibility"]) for each in results["tests"]] == [(0, "hidden")]
 
 
-def mark_within(seconds, text, *names):
-    assignment = replace(only(*names), limits=Limits(cpu_seconds=600, memory_mb=4096))
-    deadline = time.monotonic() + seconds
-    return list(mark_in_time(submission(gradients=text), assignment, 0, UNCONFINED, deadline))[-1]
+@pytest.fixture
+def mark_within(monkeypatch):
+    """Marks with so many seconds of CPU time in all. The deadline itself is far off."""
+
+    def mark_within(cpu_seconds, text, *names):
+        monkeypatch.setattr(timetable, "CPU_SHARE", cpu_seconds / 3600)
+        assignment = replace(only(*names), limits=Limits(cpu_seconds=600, memory_mb=4096))
+        deadline = time.monotonic() + 3600
+        return [*mark_in_time(submission(gradients=text), assignment, 0, UNCONFINED, deadline)][-1]
+
+    return mark_within
 
 
 @slow
-def test_large_limits_give_way_so_that_every_exercise_is_reached():
+def test_large_limits_give_way_so_that_every_exercise_is_reached(mark_within):
     text = with_answer("squared_loss", body="while True: pass")
     text = with_answer("numerical_gradient", text, body="bytearray(600 * 2**20)")
-    record = mark_within(24, text, "squared_loss", "numerical_gradient", "toy_net_loss")
+    record = mark_within(12, text, "squared_loss", "numerical_gradient", "toy_net_loss")
     assert statuses(record) == {"squared_loss": "timeout", "numerical_gradient": "error"}
     assert "512 MB" in result_of(record, "numerical_gradient").message
     assert record.score is None  # either might have passed within the course's own limits
@@ -123,11 +131,11 @@ def test_what_breaks_the_courses_own_limits_is_graded():
 
 
 @slow
-def test_a_slow_right_answer_gets_the_time_that_the_others_left():
+def test_a_slow_right_answer_gets_the_time_that_the_others_left(mark_within):
     body = (
         "import time\nwhile time.process_time() < 3: pass\nreturn np.mean((X @ theta - y) ** 2) / 2"
     )
-    assert mark_within(60, with_answer("squared_loss", body=body), "gradients").score == 20
+    assert mark_within(30, with_answer("squared_loss", body=body), "gradients").score == 20
 
 
 def test_the_zip_has_executable_scripts_at_its_root_and_is_the_same_each_time():

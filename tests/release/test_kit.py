@@ -2,7 +2,6 @@ import json
 import os
 import re
 import shutil
-import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -11,19 +10,19 @@ import pytest
 
 from grader.course.loading import load_assignment
 from grader.errors import UsageError
-from grader.release import kit
-from grader.release.kit import kit_files
+from grader.release.kit import kit_files, requirements
 from grader.release.publishing import publish
 from grader.release.selecting import handed_out
 from grader.release.student_wheel import student_requirements
 from grader.student.engine import engine_files
 from tests.answers import COURSE, WHOLE, only, sgdkit, solved, with_answer
-from tests.kits import kit_of, unpacked_wheel, with_wheel_opened
+from tests.commands import output_of, run, run_pytest
+from tests.kits import kit_of, solution_code_in, unpacked_wheel, with_wheel_opened
 
 
 @pytest.fixture(scope="module")
 def files():
-    return kit.kit_files(WHOLE)
+    return kit_files(WHOLE)
 
 
 @pytest.fixture(scope="module")
@@ -35,26 +34,15 @@ def folder(files, tmp_path_factory):
 
 def test_no_line_of_a_solution_is_in_the_kit(files):
     files = with_wheel_opened(files)
-    everything = re.sub(r"\s", "", b"\n".join(files.values()).decode(errors="replace"))
-    for module in COURSE.names:
-        for region in re.findall(r"BEGIN SOLUTION\n(.*?) *### END", solved(module), re.DOTALL):
-            assert re.sub(r"\s", "", region) not in everything
-            for line in region.split("\n"):
-                assert len(line.strip()) < 50 or re.sub(r"\s", "", line) not in everything, line
+    assert solution_code_in(b"\n".join(files.values()).decode(errors="replace")) == []
     assert not [name for name in files if "solutions" in name or "mistakes.toml" in name]
 
 
 def hand_in_the_kits_own_code(folder, *names):
-    done = subprocess.run(
-        [sys.executable, Path(__file__).with_name("kit_as_answers.py"), *names],
-        cwd=folder,
-        env=os.environ
-        | {"PYTHONPATH": f"{folder}{os.pathsep}{COURSE.folder}", "MPLBACKEND": "agg"},
-        capture_output=True,
-        encoding="utf-8",
-    )
-    assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout.splitlines()[-1])
+    script = Path(__file__).with_name("kit_as_answers.py")
+    settings = {"PYTHONPATH": f"{folder}{os.settingsep}{COURSE.folder}", "MPLBACKEND": "agg"}
+    done = run(sys.executable, script, *names, cwd=folder, env=os.environ | settings)
+    return json.loads(output_of(done).splitlines()[-1])
 
 
 @pytest.mark.slow
@@ -159,7 +147,7 @@ def test_the_students_commands_come_first_and_the_others_say_why_they_fail(files
 def test_the_kit_checks_with_its_own_bank_and_requirements(files, folder, tmp_path, monkeypatch):
     site = unpacked_wheel(files, tmp_path / "site")
     (work := tmp_path / "work").mkdir()
-    for need in set(kit.requirements()) - set(student_requirements(kit.requirements(), COURSE)):
+    for need in set(requirements()) - set(student_requirements(requirements(), COURSE)):
         name = re.match(r"[\w-]+", need)[0].replace("-", "_").replace("pyyaml", "yaml")
         (site / f"{name}.py").write_text("raise ModuleNotFoundError(name=__name__)", "utf-8")
     monkeypatch.setenv("PYTHONPATH", str(site))
@@ -170,9 +158,8 @@ def test_the_kit_checks_with_its_own_bank_and_requirements(files, folder, tmp_pa
 
 
 def test_the_kit_carries_the_course_file(tmp_path):
-    publish(kit.kit_files(only("multiclass")), tmp_path)
+    publish(kit_files(only("multiclass")), tmp_path)
     assert json.loads(sgdkit("check", "--json", cwd=tmp_path).stdout)["max_score"] == 12
-    command = [sys.executable, "-m", "pytest", "-q", "--tb=no"]
-    output = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8").stdout
+    output = run_pytest("--tb=no", cwd=tmp_path).stdout
     assert "test_multiclass.py" in output and "test_gradients.py" not in output
     assert "skipped" not in output

@@ -2,28 +2,34 @@
 
 import json
 import os
-import re
 import shutil
-import subprocess
-import sys
 from dataclasses import replace
 
 import pytest
 
 from grader.course.assignment import Limits
-from grader.course.loading import load_assignment
 from grader.errors import UsageError
 from grader.lab.finding import all_experiments
 from grader.release.kit import kit_files
 from grader.release.nbgrader_course import nbgrader_files
-from tests.answers import COURSE, PART_ONE, WHOLE, only, sgdkit, solved, stub_of
-from tests.kits import unpacked_wheel
+from tests.answers import (
+    COURSE,
+    PART_ONE,
+    WHOLE,
+    assignment_from,
+    only,
+    replaced,
+    sgdkit,
+    stub_of,
+)
+from tests.kits import solution_code_in, unpacked_wheel
 from tests.notebooks import (
     cells_in,
     exported_scores,
     grade_id,
     hand_in,
     nbgrader,
+    outputs_of,
     released_course,
     solution_of,
     with_body,
@@ -41,8 +47,8 @@ PARTLY = {
     "StepDecay": solution_of("StepDecay").replace("### BEGIN SOLUTION", "epoch += 1"),
     # nbgrader comes to adaline.ipynb first, when it has not yet copied samplers.ipynb.
     "AdalineMiniBatch": "from samplers import selection_counts\n"
-    + solution_of("AdalineMiniBatch").replace(
-        "cost = 0.0", "cost = 0.0 * selection_counts([[0]], 1)[0]"
+    + replaced(
+        solution_of("AdalineMiniBatch"), "cost = 0.0", "cost = 0.0 * selection_counts([[0]], 1)[0]"
     ),
 }
 
@@ -62,14 +68,6 @@ def autograded(course):
     return course
 
 
-def assert_holds_no_answer(text):
-    squeezed = re.sub(r"\s", "", text)
-    for module in COURSE.names:
-        for region in re.findall(r"BEGIN SOLUTION\n(.*?) *### END", solved(module), re.DOTALL):
-            for part in (region, *(line for line in region.split("\n") if len(line.strip()) > 50)):
-                assert re.sub(r"\s", "", part) not in squeezed
-
-
 def test_without_nbgrader_one_line_says_how_to_install_it(monkeypatch):
     monkeypatch.setattr("grader.platforms.nbgrader.find_spec", lambda name: None)
     with pytest.raises(UsageError, match=r'pip install "nbgrader>=0.9.6,<0.10"$'):
@@ -87,7 +85,7 @@ def test_released_notebooks_have_the_kits_stubs_every_experiment_and_no_answer(c
         stub = stub_of(module).split('"""\n', 1)[1]
         assert [*filter(None, "\n".join(code).split("\n"))] == [*filter(None, stub.split("\n"))]
         everything += "\n".join(cell["source"] for cell in cells)
-    assert_holds_no_answer(everything)
+    assert solution_code_in(everything) == []
     experiments = [each for each in all_experiments(COURSE) if each.module in PART_ONE]
     assert all(f'sgdkit.lab("{each.name}"' in everything for each in experiments)
 
@@ -122,9 +120,8 @@ def test_feedback_shows_the_diagnosis_and_no_answer(autograded):
         return "".join(BeautifulSoup(page.read_bytes(), "html.parser").text for page in pages)
 
     assert "m times too large" in " ".join(text_for("partly").split())
-    assert_holds_no_answer(text_for("untouched"))
-    with pytest.raises(AssertionError):
-        assert_holds_no_answer(text_for("right"))
+    assert solution_code_in(text_for("untouched")) == []
+    assert solution_code_in(text_for("right"))
 
 
 @slow
@@ -141,29 +138,16 @@ def test_validate_names_the_failing_exercise(course, tmp_path):
     assert "FAILED ON 1 CELL" in report and '"StepDecay"' in report
 
 
-RUN_ALL = """
-import sys, nbclient, nbformat
-notebook = nbformat.read(sys.argv[1], 4)
-notebook.cells.append(nbformat.v4.new_code_cell("import grader; print(grader.__file__)"))
-print(nbformat.writes(nbclient.execute(notebook)))
-"""
-
-
 @slow
 @pytest.mark.parametrize("solve", [True, False], ids=["solved", "untouched"])
 def test_a_notebook_runs_on_the_kit_alone(course, tmp_path, solve):
     installed = unpacked_wheel(kit_files(WHOLE), tmp_path / "kit")
     shutil.copytree(course / "release", tmp_path / "release")
-    done = subprocess.run(
-        [sys.executable, "-c", RUN_ALL, "samplers.ipynb"],
-        cwd=hand_in(tmp_path, "me", solve=solve),
+    outputs = outputs_of(
+        hand_in(tmp_path, "me", solve=solve) / "samplers.ipynb",
+        "import grader; print(grader.__file__)",
         env=os.environ | {"PYTHONPATH": str(installed)},
-        capture_output=True,
-        check=True,
     )
-    outputs = [
-        each for cell in json.loads(done.stdout)["cells"] for each in cell.get("outputs", ())
-    ]
     assert outputs[-1]["text"][0].startswith(str(tmp_path / "kit"))
     assert not [each for each in outputs if each.get("name") == "stderr"]
     marks = [
@@ -178,9 +162,7 @@ def test_the_course_file_decides_exercises_points_and_limits(tmp_path):
     choices = (
         'exercises = ["Adaline", "AdalineGD"]\npoints.AdalineGD = 7.35\nlimits.cpu_seconds = 1'
     )
-    (tmp_path / "mine.toml").write_text(choices, "utf-8")
-    assignment = load_assignment(tmp_path / "mine.toml")
-    course = released_course(tmp_path / "course", assignment)
+    course = released_course(tmp_path / "course", assignment_from(tmp_path, choices))
     notebook = course / "release" / "sgd" / "adaline.ipynb"
     cells = [cell for each in notebook.parent.glob("*.ipynb") for cell in cells_in(each)]
     checks = [grade_id(cell) for cell in cells if grade_id(cell).startswith("check-")]

@@ -1,21 +1,18 @@
-import os
-import subprocess
 import sys
 import venv
 
 import pytest
 
 from grader.release.publishing import publish
+from tests import commands
+from tests.commands import environment_without, output_of, scripts_of
 from tests.kits import kit_of
 
 pytestmark = pytest.mark.slow
 
 
 def run(*command, cwd):
-    env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, encoding="utf-8")
-    assert done.returncode == 0, done.stderr
-    return done.stdout.strip()
+    return output_of(commands.run(*command, cwd=cwd, env=environment_without("PYTHONPATH"))).strip()
 
 
 @pytest.fixture(scope="module", params=["pip", "uv"])
@@ -23,7 +20,7 @@ def installed(request, tmp_path_factory):
     root = tmp_path_factory.mktemp("installed")
     publish(kit_of("hw2"), kit := root / "Jörg")
     venv.create(root / "env")
-    python = root / "env" / ("Scripts" if os.name == "nt" else "bin") / "python"
+    python = scripts_of(root / "env") / "python"
     tool = {
         "pip": ["pip", "--python", python, "install"],
         "uv": ["uv", "pip", "install", "--no-cache", "--python", python],

@@ -1,10 +1,10 @@
+"""What both the feedback page and the report must do."""
+
 import re
-import shutil
 
 import pytest
 
 from grader.record import Adjustment, CheckResult, ExerciseResult, Failure, Origin, Record
-from grader.reports import statistics
 from grader.reports.names import page_path
 from grader.reports.pages import feedback_page, report_page
 from tests.downloads import write_folder
@@ -78,36 +78,24 @@ def test_a_held_record_shows_no_marks_and_comes_first_in_the_report():
     assert "100%</td>" in report and "No mistake was diagnosed" in report
 
 
-def test_the_reports_figures():
-    records = [failing(str(place), score=score) for place, score in enumerate([0, 1.2, 4, 4])]
-    assert statistics.histogram(records) == [1, 0, 0, 1, 0, 0, 0, 0, 0, 2]
-    [figures] = statistics.by_exercise(records)
-    assert (figures.passed, figures.students, figures.mean) == (2, 4, 2.3)
-    assert [each.students for each in statistics.common_mistakes(records)] == [["0", "1"]]
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize("width", [375, 1200])
-def test_in_a_browser(tmp_path, width):
-    from playwright.sync_api import sync_playwright
-
+def test_the_pages_fit_the_window_and_ask_for_nothing_else(browser, tmp_path, width):
     records = [failing(MARKUP, MARKUP + "x" * 300), failing("Smith, Jr.", score=4)]
     pages = {page_path(record.student): feedback_page(record) for record in records}
     write_folder(tmp_path, pages | {"report.html": report_page(records, [])})
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.set_viewport_size({"width": width, "height": 800})
-        requests, complaints = [], []
-        page.on("request", lambda request: requests.append(request.url))
-        page.on("console", lambda message: complaints.append(message.text))
+    page = browser.new_page(viewport={"width": width, "height": 800})
+    requests, complaints = [], []
+    page.on("request", lambda request: requests.append(request.url))
+    page.on("console", lambda message: complaints.append(message.text))
 
-        page.goto((tmp_path / "report.html").as_uri())
-        assert page.inner_text("#mean") == "2.5"
-        assert "50%" in page.inner_text("#exercises")
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
+    page.goto((tmp_path / "report.html").as_uri())
+    assert page.inner_text("#mean") == "2.5"
+    assert "50%" in page.inner_text("#exercises")
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
 
-        page.click("#flagged a")
-        assert page.inner_text("h1") == f"Feedback for {MARKUP}"
-        assert page.locator(".cause").is_visible()
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
-        assert (len(requests), complaints) == (2, [])
+    page.click("#flagged a")
+    assert page.inner_text("h1") == f"Feedback for {MARKUP}"
+    assert page.locator(".cause").is_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert (len(requests), complaints) == (2, [])

@@ -1,23 +1,13 @@
 """What the report draws attention to, and how it is used in a browser."""
 
-import shutil
-
 import pytest
 
-from grader.classroom.store import in_brief
-from grader.record import Automatic, Cause, CheckResult, ExerciseResult, Failure, Record
+from grader.record import Automatic, Record
 from grader.reports import statistics
 from grader.reports.names import page_path
 from grader.reports.pages import feedback_page, report_page
 from tests.downloads import write_folder
-
-
-def student(id, score, value=None, **fields):
-    result = ExerciseResult(id="m.f", status="passed", score=score, max_score=100, value=value)
-    if score < 100:
-        result.status = "failed"
-        result.explain([Cause(name="sign", text="The sign is wrong.", check="")])
-    return Record(student=id, score=score, max_score=100, exercises=[result], **fields)
+from tests.reports.records import student
 
 
 def waiting(id, score):
@@ -50,36 +40,6 @@ def test_a_class_that_waits_for_written_marks_has_its_mistakes_and_hides_no_othe
     page = report_page(records, []).decode()
     assert page.index("Damaged.") < page.index("To mark.") and page.count("To mark.") == 1
     assert page.count("#report-m.f") == 21
-
-
-def test_a_missing_import_is_one_mistake_in_a_stored_record_too():
-    failure = Failure(problem="NameError: name 'np' is not defined", exception="NameError")
-    check = CheckResult(name="", law="", passed=False, score=0, max_score=1, failure=failure)
-    record = student("ann", 0)
-    record.exercises += student("", 0).exercises
-    for result, id in zip(record.exercises, ("m.f", "m.g"), strict=True):
-        result.id, result.checks = id, [check]
-    assert len(statistics.common_mistakes([in_brief(record)])) == 1
-
-
-def test_failures_without_a_diagnosis_are_listed_too():
-    record = student("ann", 0)
-    record.exercises[0].explain([])
-    assert [each.students for each in statistics.unexplained_failures([record])] == [["ann"]]
-
-
-def test_equal_values_share_a_rank():
-    values = {"a": -1, "b": 2.5, "c": None, "d": 2.5, "e": 0}
-    ranks = statistics.rankings([student(id, 100, value) for id, value in values.items()])["m.f"]
-    assert [f"{each.place}{each.student}" for each in ranks] == ["1b", "1d", "3e", "4a"]
-
-
-@pytest.fixture
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
 
 @pytest.fixture

@@ -1,7 +1,5 @@
 """What several exercises share is said once, and what one has several of is all said."""
 
-import json
-
 import pytest
 
 from grader.record import Cause, CheckResult, ExerciseResult, Failure, Record
@@ -9,8 +7,7 @@ from grader.reports.pages import feedback_page
 from grader.reports.statistics import common_mistakes
 from grader.views.message import account
 from grader.views.terminal import report
-from tests.answers import only, solved, submission, with_answer
-from tests.notebooks import notebook
+from tests.answers import only, solved, submission
 
 GRADIENTS = only("gradients").exercises
 
@@ -42,16 +39,3 @@ def test_every_cause_and_every_reason_for_no_points_is_shown():
             it in words for it in ("Cause a.", "Cause b.", "law: Law b.", "Not yet.", "f(x)")
         )
     assert len(common_mistakes([record])) == 2
-
-
-def test_a_scratch_variable_with_an_exercises_name_is_not_run(student):
-    cells = solved("sgd"), "sgd = Missing().fit(X, y)", "for rate in [1]:\n    sgd = Missing(rate)"
-    record = student.mark(submission({"sgd.ipynb": notebook(*cells)}), "", only("sgd").exercises)
-    [note] = record.notes
-    assert record.score == record.max_score and "no answer needs this code" in note
-
-
-def test_a_saved_cell_is_called_by_the_number_in_its_margin(student):
-    cell = {"source": with_answer("squared_loss", body="return 1 / 0"), "execution_count": 9}
-    work = submission({"gradients.ipynb": json.dumps({"cells": [cell]})})
-    assert "cell [9], line" in " ".join(report(student.mark(work, "", GRADIENTS[:1])))

@@ -1,8 +1,6 @@
-"""The way into the debugger: the script, and the keys of `watch`."""
+"""The failing case, and the script that `sgdkit debug` writes for it."""
 
 import os
-import re
-import subprocess
 import sys
 import zipfile
 from types import SimpleNamespace
@@ -15,7 +13,6 @@ from grader.judging.literals import literal
 from grader.proof.calls import broken_calls
 from grader.student import debugging
 from grader.student.failing_case import FailingCase
-from grader.student.screen import Screen
 from grader.worker.plain import encode
 from tests.answers import (
     COURSE,
@@ -27,16 +24,15 @@ from tests.answers import (
     with_answer,
     write_answers,
 )
+from tests.commands import run
 
 [LOSS] = only("squared_loss").exercises
 WRONG = with_answer(LOSS.id, body="breakpoint()\nreturn 12345.0")
 
 
 def python(script, **options):
-    options |= {"capture_output": True, "encoding": "utf-8", "timeout": 60}
-    return subprocess.run(
-        [sys.executable, script], env=os.environ | {"PYTHONPATH": str(ROOT)}, **options
-    )
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    return run(sys.executable, script, env=environment, timeout=60, **options)
 
 
 @pytest.mark.parametrize(
@@ -130,28 +126,3 @@ def test_a_timeout_gives_the_case_that_was_running(tmp_path):
     sgdkit("debug", LOSS.id, cwd=tmp_path)
     write_answers(tmp_path / "exercises", gradients=with_answer(LOSS.id, body="print('m', len(y))"))
     assert "m 5" in python(tmp_path / "debug_squared_loss.py").stdout
-
-
-def test_the_keys_act_on_the_exercise_in_hand(student):
-    assignment, shown = only("gradients"), []
-    screen = Screen(
-        assignment,
-        assignment.exercises,
-        mark=lambda some: student.mark(submission(gradients=WRONG), "", some),
-        hint=lambda some: [f"hint for {some[0].name}"],
-        debug=lambda some: [f"script for {some[0].name}"],
-        show=lambda text, afresh: shown.append(re.sub(r"\x1b\[\d+m", "", text)),
-    )
-
-    def after(keys):
-        for key in keys:
-            screen.press(key)
-        return shown[-1]
-
-    screen.check()
-    assert "hint for squared_loss\n" in after("h") and "script for squared_loss\n" in after("D")
-    assert " 2 + gradients.squared_loss_gradient" in after("l")
-    assert "gradients.squared_loss_gradient: passed" in after("x93\x7f2\n")
-    assert "gradients.squared_loss: failed" in after("l\r")
-    with pytest.raises(KeyboardInterrupt):
-        after("q")

@@ -1,52 +1,17 @@
 """The notebook's commands, in a real kernel."""
 
-import json
 import os
 from types import SimpleNamespace
 
 import pytest
 
-from grader.student.kernel import Cell, History
 from grader.submission.published import first_line
-from tests.answers import COURSE, solved
-from tests.downloads import write_folder
-from tests.notebooks import solution_of, with_body
+from tests.answers import solved
+from tests.notebooks import notebook, solution_of, with_body
 
-slow = pytest.mark.slow
+pytestmark = pytest.mark.slow
 RIGHT = solution_of("squared_loss")
 SUMMED = with_body("squared_loss", "return np.sum((X @ theta - y) ** 2) / 2")
-
-
-def save(path, *cells):
-    path.write_text(json.dumps({"cells": [{"source": code} for code in cells]}), "utf-8")
-
-
-def test_a_cell_replaces_its_earlier_form_and_keeps_its_number(tmp_path):
-    history = History(COURSE)
-    for number, (code, id) in enumerate([("a = 1", "x"), ("b = 2", "y"), ("c = 3", "x")], 1):
-        history.add(Cell(number, code, id))
-    source = history.as_submission("gradients", tmp_path).modules["gradients"]
-    assert source.text == "b = 2\nc = 3"
-    assert source.locate(2) == "gradients.ipynb, cell [3], line 1"
-
-
-def test_the_cells_count_and_not_the_saved_notebook_but_its_neighbours_do(tmp_path):
-    save(tmp_path / "gradients.ipynb", solved("gradients"))
-    save(tmp_path / "Untitled.ipynb", solved("sgd"))
-    (tmp_path / "tools.py").write_text("half = 0.5", "utf-8")
-    history = History(COURSE)
-    history.add(Cell(1, f"from tools import half\n{SUMMED}"))
-    work = history.as_submission("gradients", tmp_path)
-    assert [SUMMED in each.text for each in work.copies["gradients"]] == [True]
-    assert work.modules["sgd"].name == "Untitled.ipynb" and "tools.py" in work.sources
-
-
-def test_only_the_folders_and_data_that_the_cells_name_are_read(tmp_path):
-    tree = {"lib/half.py": "", "half.txt": "", "Documents/a.py": "", "diary.txt": ""}
-    history = History(COURSE)
-    history.add(Cell(1, "from lib.half import *\nopen('half.txt')"))
-    work = history.as_submission("gradients", write_folder(tmp_path, tree))
-    assert list(work.files) == ["half.txt", "lib/half.py"]
 
 
 @pytest.fixture(scope="module", params=["fork", "spawn"])
@@ -78,7 +43,6 @@ def kernel(request, tmp_path_factory):
     manager.shutdown_kernel()
 
 
-@slow
 @pytest.mark.parametrize(
     ("edited", "said"),
     [
@@ -103,14 +67,12 @@ def test_an_edited_cell_is_checked_in_its_new_form(kernel, edited, said):
     assert said in text and "sgdkit check" not in text and "sgdkit hint" not in text
 
 
-@slow
 def test_hints_come_in_steps_after_the_diagnosis(kernel):
     kernel.run(f"{SUMMED}\nsgdkit.check('squared_loss')")
     first, second = kernel.run("sgdkit.hint()").text, kernel.run("sgdkit.hint()").text
     assert "At your last check" in first and "hint 2" not in first and "hint 2" in second
 
 
-@slow
 @pytest.mark.parametrize(
     ("statement", "use"),
     [
@@ -125,51 +87,36 @@ def test_hints_come_in_steps_after_the_diagnosis(kernel):
 def test_another_notebook_is_imported_as_last_saved_without_its_scratch(kernel, statement, use):
     for value in (1, 2):
         cells = solved("samplers"), "import os; os._exit(0)", f"def helper(): return {value}"
-        save(kernel.folder / "samplers.ipynb", *cells)
+        (kernel.folder / "samplers.ipynb").write_text(notebook(*cells), "utf-8")
         assert kernel.run(f"{statement}\n{use}()").value == str(value)
     kernel.run(with_body("squared_loss", f"return np.mean((X @ theta - y) ** 2) / {use}()"))
     assert kernel.run("sgdkit.check('squared_loss', points=1)").value == "1.0"
 
 
-@slow
 def test_a_name_that_is_also_a_modules_means_the_exercise(kernel):
     assert "sgd.sgd: not started" in kernel.run("sgdkit.check('sgd')").text
     assert kernel.run("sgdkit.check('gradients')").text == "UsageError"
 
 
-def test_a_cell_is_known_to_be_deleted_from_the_front_end_or_a_newer_save(tmp_path):
-    history, saved = History(COURSE), tmp_path / "gradients.ipynb"
-    save(saved, "edited = 2")
-    for number, code in enumerate(["half = 0.5", "edited = 1", "told = 1"], 1):
-        history.add(Cell(number, code, str(number), run_at=0))
-    history.add(Cell(4, "unsaved = 1", run_at=saved.stat().st_mtime + 1))
-    history.delete(["3"])
-    assert history.lost_names() == {"told": 3}
-    history.follow(saved)
-    assert history.lost_names() == {"told": 3, "half": 1}
-
-
-@slow
 def test_a_check_does_not_pass_on_a_name_from_a_deleted_cell(kernel):
     answer = with_body("squared_loss", "return half * np.mean((X @ theta - y) ** 2)")
     kernel.run("half = 0.5")
     kernel.run(answer)
     assert kernel.run("sgdkit.check('squared_loss', points=1)").value == "1.0"
-    save(saved := kernel.folder / "gradients.ipynb", "import numpy as np", answer)
+    saved = kernel.folder / "gradients.ipynb"
+    saved.write_text(notebook("import numpy as np", answer), "utf-8")
     seen = kernel.run("sgdkit.check('squared_loss', points=1)")
     saved.unlink()
     assert seen.value == "0.0" and "half comes from cell [" in seen.text
 
 
-@slow
 def test_debug_gives_code_that_runs_in_a_cell(kernel):
     kernel.run(SUMMED)
     assert 'sgdkit.debug("squared_loss")' in kernel.run("sgdkit.check('squared_loss')").text
     assert "The check expected" in kernel.run(kernel.run("sgdkit.debug('squared_loss')").text).text
 
 
-@slow
-def test_an_experiment_s_result_waits_for_a_prediction_without_stopping_the_notebook(kernel):
+def test_an_experiments_result_waits_for_a_prediction_without_stopping_the_notebook(kernel):
     kernel.run(solved())
     unasked = kernel.run("sgdkit.lab('approximate-derivatives')")
     assert (unasked.text, unasked.traceback) == ("", None)
@@ -177,13 +124,11 @@ def test_an_experiment_s_result_waits_for_a_prediction_without_stopping_the_note
     assert "mean error" in asked.text and "the run bears that out" in asked.text
 
 
-@slow
 def test_a_wrong_setting_gets_one_line_in_the_notebooks_terms(kernel):
     [line] = kernel.run("sgdkit.lab('paths', batch_size=0)").traceback
     assert line.startswith("batch_size must be")
 
 
-@slow
 def test_a_published_answer_of_the_same_assignment_does_not_stand_in(kernel):
     published = kernel.folder / "published.py"
     published.write_text(first_line(["gradients.squared_loss"]) + solved(), "utf-8")

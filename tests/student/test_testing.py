@@ -1,7 +1,7 @@
 """The checks under plain pytest."""
 
-import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -11,6 +11,7 @@ from grader.processes import CAN_FORK
 from grader.running.launchers import UNCONFINED, required_confinement
 from grader.student.testing import InProcessChecker
 from grader.views.message import account
+from tests import commands
 from tests.answers import (
     COURSE,
     EXERCISES,
@@ -25,9 +26,7 @@ from tests.answers import (
 [EXERCISE] = only("squared_loss_gradient").exercises
 
 
-def run_pytest(*arguments, **options):
-    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, encoding="utf-8", cwd=ROOT, **options)
+run_pytest = partial(commands.run_pytest, cwd=ROOT)
 
 
 def test_the_stubs_are_red_with_a_short_message():

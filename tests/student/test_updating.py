@@ -95,7 +95,7 @@ def test_an_update_can_be_stopped_at_any_step(mine, second, tmp_path, monkeypatc
         left = tree(folder)
         assert tree(whole).keys() >= {name for name in left if not name.startswith("set-aside")}
         assert all(left.get(n) == data for n, data in tree(whole).items() if "/new/" not in n)
-    assert stop > 10
+    assert stop > 10  # so the patched calls are still those that it makes
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ import pytest
 
 from grader.release.publishing import publish
 from tests.answers import PART_ONE, SOLUTIONS, sgdkit, solved, stub_of, with_answer
-from tests.authoring.courses import scores
+from tests.downloads import scores
 from tests.kits import kit_of, small_kit
 from tests.windows.wine import install
 
