@@ -6,8 +6,9 @@ import shutil
 
 import pytest
 
-from tests.answers import EXERCISES, SOLUTIONS, sgdkit, solved, stub_of, with_answer
-from tests.downloads import rows_of
+from tests.answers import copy_of_project, sgdkit, solved, stub_of, with_answer
+from tests.commands import output_of
+from tests.downloads import scores
 
 COURSE_FILE = """
 name = "learning"
@@ -29,8 +30,7 @@ points = { adaline = 7 }
 
 def run(folder, *arguments, status=0):
     done = sgdkit(*arguments, cwd=folder)
-    assert done.returncode == status, done.stdout + done.stderr
-    return " ".join((done.stdout + done.stderr).split())
+    return " ".join((output_of(done, status) + done.stderr).split())
 
 
 def write(kit, **modules):
@@ -62,10 +62,9 @@ def with_class(text, name, source):
 
 
 @pytest.mark.slow
-def test_a_term(tmp_path):
+def test_three_homeworks_go_from_release_to_grades(tmp_path):
     course, ann, bob, cy = (tmp_path / name for name in ("course", "ann", "bob", "cy"))
-    for folder in (EXERCISES, SOLUTIONS):
-        shutil.copytree(folder, course / folder.name, ignore=shutil.ignore_patterns("__pycache__"))
+    copy_of_project(course, ("exercises", "solutions"))
     (course / "sgdkit.toml").write_text(COURSE_FILE, encoding="utf-8")
 
     def hand_in(name, *kits):
@@ -74,8 +73,7 @@ def test_a_term(tmp_path):
 
     def grade(name):
         said = run(course, "grade", f"../{name}", "--out", f"../{name}-out", "--assignment", name)
-        rows = rows_of(tmp_path / f"{name}-out/grades.csv")
-        return {row["student"]: row["score"] and float(row["score"]) for row in rows}, said
+        return scores(tmp_path / f"{name}-out"), said
 
     # The first homework goes out with a check that misses a mistake.
     checks = course / "exercises/test_gradients.py"
@@ -97,8 +95,8 @@ def test_a_term(tmp_path):
     run(course, "release", "../kit1b", "--assignment", "hw1")
     run(ann, "update", "../kit1b")
     hand_in("hw1", ann)
-    scores, said = grade("hw1")
-    assert scores["ann"] == 20 > scores["bob"] > 17
+    marks, said = grade("hw1")
+    assert marks["ann"] == 20 > marks["bob"] > 17
     assert "Learning from data: hw1" in said and "present ones: bob." in said
     pages = {path.stem: path.read_text("utf-8") for path in tmp_path.glob("hw1-out/**/*.html")}
     assert all("Learning from data: hw1" in page for page in pages.values())
@@ -126,8 +124,8 @@ def test_a_term(tmp_path):
     assert "published" in run(cy, "lab", "paths") and (cy / "figures/paths.png").is_file()
     assert "published/gradients.py" in hand_in("hw2", ann, cy)[1]
     shutil.copy(tmp_path / "hw1/bob.zip", tmp_path / "hw2")
-    scores, said = grade("hw2")
-    assert scores == {"ann": 15, "bob": "", "cy": 10}
+    marks, said = grade("hw2")
+    assert marks == {"ann": 15, "bob": "", "cy": 10}
     assert "packed for hw1, and not for hw2" in said and "older" not in said
     wrong_folder = ("grade", "../hw2", "--out", "../hw1-out", "--assignment", "hw2")
     assert "holds the grades of hw1" in run(course, *wrong_folder, status=2)

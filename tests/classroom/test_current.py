@@ -9,8 +9,8 @@ from grader.classroom import run
 from grader.classroom.editor import DecisionEditor
 from grader.cli import grading
 from grader.errors import UsageError
-from grader.running import launchers
 from tests.answers import solved, with_answer
+from tests.classroom.folders import Folders, canvas_sheet
 from tests.downloads import rows_of, write_folder, write_zip, zipped
 from tests.rosters.sample_sheets import BLANKS, MOODLE
 
@@ -18,16 +18,11 @@ RIGHT, WRONG = solved(), with_answer("squared_loss", body="return 0")
 COURSE = 'exercises = ["squared_loss"]\npoints.squared_loss = 10'
 
 
-def sheet(*people):
-    rows = "".join(f'"{name}",{id},A,,\n' for id, name in people)
-    return f"Student,ID,Section,HW (1),Midterm (2)\n{rows}"
-
-
-class Lecturer:
+class Lecturer(Folders):
     def __init__(self, root):
-        self.root, self.out = root, root / "out"
+        super().__init__(root)
         people = (4001, "Lee, Ann"), (4002, "Roe, Bob"), (4003, "Li, Wei")
-        write_folder(root, {"hw.toml": COURSE, "sheet.csv": sheet(*people)})
+        write_folder(root, {"hw.toml": COURSE, "sheet.csv": canvas_sheet(*people)})
         self.options = {"course": root / "hw.toml"}
 
     def grade(self, source="in", roster=None, **options):
@@ -36,7 +31,7 @@ class Lecturer:
             options |= {"roster": self.root / roster, "column": "HW"}
         options, self.options = self.options | options, {}
         grading.grade(self.root / source, self.out, jobs=1, unconfined=True, **options)
-        return {row["student"]: row["score"] for row in rows_of(self.out / "grades.csv")}
+        return self.scores()
 
     def hand_in(self, work, source="in"):
         write_folder(self.root / source, {f"{at}/gradients.py": text for at, text in work.items()})
@@ -45,13 +40,10 @@ class Lecturer:
         entry = f'[[adjustment]]\nstudent = "{student}"\npoints = 2\nreason = "Explained."'
         (self.out / "adjustments.toml").write_text(entry, "utf-8")
 
-    def uploaded(self):
-        return {row["ID"]: row["HW (1)"] for row in rows_of(self.out / "upload.csv") if row["ID"]}
-
     def record(self, student):
         return json.loads((self.out / f"results/{student}.json").read_bytes())
 
-    def age(self):
+    def make_old(self):
         """Leave only what the first release wrote."""
         shutil.rmtree(self.out / "settings")
         for path in self.out.glob("re*/*.json"):
@@ -82,11 +74,10 @@ def test_a_folder_remembers_its_settings_until_others_are_given(lecturer, capsys
     assert lecturer.record("ann")["seed"] == 0
 
 
-def test_running_unconfined_is_not_remembered(lecturer, monkeypatch):
+def test_running_unconfined_is_not_remembered(lecturer, request):
     lecturer.hand_in({"ann": RIGHT})
     lecturer.grade()
-    monkeypatch.setattr(launchers, "CAN_FORK", False)
-    monkeypatch.setattr("grader.wasm.fetching.distributions", lambda name: [])  # nor WebAssembly
+    request.getfixturevalue("nothing_confines")
     with pytest.raises(UsageError, match="--unconfined"):
         grading.grade(lecturer.root / "in", lecturer.out)
 
@@ -164,7 +155,7 @@ def test_a_namesake_in_another_class_is_held_until_that_is_settled(lecturer):
 
 def test_a_namesake_on_another_roster_is_kept_apart_by_id(lecturer):
     second_class(lecturer, roster="sheet.csv")
-    write_folder(lecturer.root, {"b.csv": sheet((5001, "Li, Wei"), (5002, "Wu, Cy"))})
+    write_folder(lecturer.root, {"b.csv": canvas_sheet((5001, "Li, Wei"), (5002, "Wu, Cy"))})
     for _ in range(2):
         found = lecturer.grade("in.zip", "b.csv")
         assert found == {"ann": "10", "cy": "10", "wei_li": "2", "wei_li_5001": "10"}
@@ -180,7 +171,7 @@ def test_a_namesake_is_held_even_if_the_first_class_had_nobody_else(lecturer):
 
 def test_the_second_classs_roster_does_not_vouch_for_the_first(lecturer):
     second_class(lecturer)
-    write_folder(lecturer.root, {"b.csv": sheet((5001, "Li, Wei"), (5002, "Wu, Cy"))})
+    write_folder(lecturer.root, {"b.csv": canvas_sheet((5001, "Li, Wei"), (5002, "Wu, Cy"))})
     assert lecturer.grade("in.zip", "b.csv")["wei_li (another)"] == ""
     assert lecturer.uploaded() == {"5002": "10"}
 
@@ -274,15 +265,15 @@ def test_a_folder_of_the_first_release_keeps_its_settings_students_and_adjustmen
     lecturer.hand_in({"bob": RIGHT}, "late")
     lecturer.grade("late")
     lecturer.adjust("ann")
-    lecturer.age()
+    lecturer.make_old()
     assert lecturer.grade() == {"ann": "2", "bob": "10", "cy": "10"}
     assert lecturer.record("ann")["seed"] == 4
 
 
-def test_the_first_releases_zero_for_a_loose_paper_goes(lecturer):
+def test_the_first_releases_zero_for_a_pdf_without_a_folder_is_removed(lecturer):
     write_folder(lecturer.root / "in", {"ann/gradients.py": RIGHT, "bob/report.pdf": "%PDF"})
     lecturer.grade()
-    lecturer.age()
+    lecturer.make_old()
     (lecturer.root / "in/bob/report.pdf").rename(lecturer.root / "in/bob.pdf")
     (lecturer.root / "in/bob").rmdir()
     assert lecturer.grade() == {"ann": "10"}

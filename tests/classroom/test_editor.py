@@ -15,6 +15,7 @@ from grader.reports import progress
 from grader.reports.statistics import needing_a_look
 from grader.submission.answer_sheet import PLACEHOLDER, stub
 from tests.answers import solved, with_answer
+from tests.classroom.folders import Folders, canvas_sheet
 from tests.downloads import rows_of, snapshot, write_folder
 
 LOSS, WRONG = "gradients.squared_loss", with_answer("squared_loss", body="return 0")
@@ -24,29 +25,21 @@ questions.why = {points = 6, text = "Why?"}
 """
 BLANK = stub([WrittenQuestion("why", "Why?", 6)])
 NAMES = "Lee, Ann", "Roe, Bob", "Day, Cy", "Fox, Di", "Orr, Ed"
-SHEET = "Student,ID,Section,HW (1)\n" + "".join(
-    f'"{name}",{id},A,\n' for id, name in enumerate(NAMES, start=4001)
-)
+SHEET = canvas_sheet(*enumerate(NAMES, start=4001))
 SCORES = {"4001": "10", "4002": "0"}
 
 
-class Class:
-    def __init__(self, root):
-        self.root, self.out = root, root / "out"
-
+class Class(Folders):
     def hand_in(self, name, code, answers=BLANK):
-        write_folder(self.root / "in" / name, {"gradients.py": code, "answers.md": answers})
+        write_folder(self.source / name, {"gradients.py": code, "answers.md": answers})
 
     def grade(self, **options):
-        grading.grade(self.root / "in", self.out, jobs=1, unconfined=True, **options)
+        grading.grade(self.source, self.out, jobs=1, unconfined=True, **options)
         return self.uploaded()
 
     def published(self):
         DecisionEditor(self.out).publish()
         return self.uploaded()
-
-    def uploaded(self):
-        return {row["ID"]: row["HW (1)"] for row in rows_of(self.out / "upload.csv")}
 
     def type_in(self, name, text):
         with (self.out / name).open("a", encoding="utf-8") as file:
@@ -187,13 +180,13 @@ def test_a_mark_without_a_hand_in_is_brought_up_again_when_one_comes(course, edi
 
 @pytest.mark.slow
 def test_a_held_hand_in_is_accepted_or_given_a_mark(course, editor):
-    write_folder(course.root / "in", {"4002/more.zip": "cut short", "4004.zip": "cut short"})
+    write_folder(course.source, {"4002/more.zip": "cut short", "4004.zip": "cut short"})
     assert course.grade() == {"4001": "10"}
     editor.accept("4002")
     editor.mark_answer("4002", "why", None, 1)
     editor.give_mark("4004", 12, "By mail.")
     assert course.grade() == SCORES | {"4002": "1", "4004": "12"}
-    write_folder(course.root / "in", {"4004.zip": "cut short again"})
+    write_folder(course.source, {"4004.zip": "cut short again"})
     assert course.grade() == SCORES | {"4002": "1"}
 
 

@@ -10,7 +10,7 @@ import pytest
 from grader.classroom import jobs
 from grader.classroom.fingerprints import Fingerprints
 from grader.classroom.run import grade_class
-from grader.classroom.store import Store, open_store
+from grader.classroom.store import open_store
 from grader.course.assignment import Limits
 from grader.errors import GraderFault, UsageError
 from grader.judging import course_files
@@ -18,7 +18,8 @@ from grader.judging.pool import Setup
 from grader.processes import CAN_FORK
 from grader.record import from_json, to_json
 from tests.answers import only, solved, submission, with_answer
-from tests.downloads import rows_of, snapshot, write_folder
+from tests.classroom.folders import Folders
+from tests.downloads import snapshot, write_folder
 
 SETUP = Setup(only("squared_loss"))
 FULL = f"{SETUP.assignment.max_score:g}"
@@ -27,11 +28,7 @@ SAMPLE_RECORD = Path(__file__).with_name("record-format-1.json")
 patches_the_pool = pytest.mark.skipif(not CAN_FORK, reason="only a fork inherits a patch")
 
 
-class Course:
-    def __init__(self, root):
-        self.source, self.out = root / "class", root / "out"
-        self.store = Store(self.out)
-
+class Class(Folders):
     def grade(self, setup=SETUP):
         return grade_class(self.source, self.out, setup, processes=1)
 
@@ -41,14 +38,11 @@ class Course:
     def adjust(self, text):
         (self.out / "adjustments.toml").write_text(f"[[adjustment]]\n{text}", "utf-8")
 
-    def scores(self):
-        return {row["student"]: row["score"] for row in rows_of(self.out / "grades.csv")}
-
 
 @pytest.fixture(scope="module")
 def graded_once(tmp_path_factory):
     root = tmp_path_factory.mktemp("course")
-    course = Course(root)
+    course = Class(root)
     write_folder(
         course.source, {"ann/gradients.py": RIGHT, "bob/gradients.py": WRONG, "cy.zip": ""}
     )
@@ -60,7 +54,7 @@ def graded_once(tmp_path_factory):
 
 @pytest.fixture
 def course(graded_once, tmp_path):
-    return Course(shutil.copytree(graded_once, tmp_path / "course"))
+    return Class(shutil.copytree(graded_once, tmp_path / "course"))
 
 
 def test_everyone_gets_a_row_a_record_and_a_page(course):
@@ -147,7 +141,7 @@ def test_a_late_hand_in_alone_loses_nobody(course):
     ],
 )
 def test_the_first_download_does_not_undo_a_later_hand_in(tmp_path, first, later):
-    course, late = Course(tmp_path), write_folder(tmp_path / "late", {later: RIGHT})
+    course, late = Class(tmp_path), write_folder(tmp_path / "late", {later: RIGHT})
     write_folder(course.source, {first: WRONG})
     course.grade()
     assert "in place of" in grade_class(late, course.out, SETUP, processes=1).notices[0]
@@ -163,7 +157,7 @@ def test_a_student_may_go_back_to_earlier_work_in_the_same_input(course):
 
 
 def test_a_student_whose_name_changed_has_one_row(tmp_path):
-    course = Course(tmp_path)
+    course = Class(tmp_path)
     course.hand_in("Jo Doe_7_assignsubmission_file", WRONG)
     course.grade()
     shutil.rmtree(course.source)
@@ -263,11 +257,11 @@ def test_nothing_is_written_if_the_reference_fails(course, monkeypatch):
     assert snapshot(course.out) == before
 
 
-@pytest.mark.parametrize("out", ["class", "class/out", "class/ann/deep/out", "out/../class/x"])
+@pytest.mark.parametrize("out", ["in", "in/out", "in/ann/deep/out", "out/../in/x"])
 def test_the_output_may_not_be_in_the_input(course, out):
     before = sorted(course.source.rglob("*"))
     with pytest.raises(UsageError, match="inside the input"):
-        grade_class(course.source, course.source.parent / out, SETUP)
+        grade_class(course.source, course.root / out, SETUP)
     assert sorted(course.source.rglob("*")) == before
 
 

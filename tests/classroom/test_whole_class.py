@@ -1,7 +1,7 @@
 """From a Canvas download of 300 hand-ins, with every accident in it, to the sheet to upload."""
 
 import csv
-import json
+import re
 import subprocess
 import sys
 import time
@@ -11,6 +11,7 @@ import pytest
 from grader.record import from_json
 from tests.answers import COURSE, only, sgdkit, solved, stub_of, with_answer
 from tests.downloads import rows_of, write_zip, zipped
+from tests.notebooks import notebook
 
 pytestmark = [
     pytest.mark.slow,
@@ -38,10 +39,6 @@ def answer(body):
 
 def packed(tree, folder=""):
     return {"work.zip": zipped({folder + path: text for path, text in tree.items()})}
-
-
-def notebook(sources, kind="code"):
-    return json.dumps({"cells": [{"cell_type": kind, "source": each} for each in sources]})
 
 
 def accidents():
@@ -74,9 +71,9 @@ def accidents():
     meddling = {"conftest.py": "1 / 0", "numpy.py": "1 / 0", "test_gradients.py": "pass"}
     cells = RIGHT.split("\n\n\n")
     notebooks = [
-        notebook(["%matplotlib inline\n!pip install numpy", *cells, cells[-1]]),
-        notebook([*cells[:0:-1], cells[0]]),
-        notebook([RIGHT], kind="markdown"),
+        notebook("%matplotlib inline\n!pip install numpy", *cells, cells[-1]),
+        notebook(*cells[:0:-1], cells[0]),
+        notebook(RIGHT, kind="markdown"),
     ]
     wrong = with_answer("toy_net_loss", body="return 0")
     unfinished = with_answer("toy_net_loss", body="return (1 + dots)").replace("dots)", "")
@@ -112,10 +109,9 @@ def course(tmp_path_factory):
     for number in range(STUDENTS):
         (own, score), name = kinds[number % len(kinds)], NAMES[number % len(NAMES)]
         id, late = str(4000 + number), "_LATE" * (number % 7 == 0)
+        sender = f"{name.lower().replace(', ', '')}{late}_{id}"
         for file, content in own.items():
-            tree[f"{name.lower().replace(', ', '')}{late}_{id}_{90000 + len(tree)}_{file}"] = (
-                content
-            )
+            tree[f"{sender}_{90000 + len(tree)}_{file}"] = content
         expected[id] = name, score
     with (root / "sheet.csv").open("w", encoding="utf-8", newline="") as file:
         rows = [[name, id, "A", ""] for id, (name, _) in expected.items()]
@@ -126,7 +122,7 @@ def course(tmp_path_factory):
     return ["grade", write_zip(root / "submissions.zip", tree), *options], expected
 
 
-def test_killed_halfway_and_started_again(course, tmp_path):
+def test_a_run_that_is_killed_halfway_goes_on_and_gives_every_grade(course, tmp_path):
     arguments, expected = course
     arguments = [*map(str, arguments), "--out", str(tmp_path)]
     with subprocess.Popen([sys.executable, "-m", "grader", *arguments]) as first:
@@ -149,4 +145,5 @@ def test_killed_halfway_and_started_again(course, tmp_path):
     assert sum(record.origin.late for record in records) == len(range(0, STUDENTS, 7))
     assert len(list(tmp_path.glob("feedback/*.html"))) == STUDENTS
     assert not any(row["student"].startswith("=") for row in rows_of(tmp_path / "grades.csv"))
-    assert "<b>_" not in (tmp_path / "report.html").read_text("utf-8")
+    report = (tmp_path / "report.html").read_text("utf-8")
+    assert "&lt;b&gt;" in report and not re.search(r"<b>(_| \()", report)

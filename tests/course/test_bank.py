@@ -16,6 +16,7 @@ from grader.storage import write_atomically
 from grader.worker.mount import Mount
 from grader.worker.plain import Case, decode
 from tests.answers import COURSE, ROOT, copy_of_project
+from tests.downloads import write_folder
 
 [CHECK, *_] = checks_in(COURSE.code, "gradients")
 
@@ -63,6 +64,14 @@ def test_the_version_of_the_checks_covers_their_data(tmp_path, name, counts):
     before = bank.checks_version(module)
     write_atomically(module.support.parent / name, b"\x93")
     assert (bank.checks_version(module) != before) == counts
+
+
+def test_the_version_of_the_checks_ignores_line_ends_and_nothing_else(tmp_path):
+    def version(text):
+        write_folder(tmp_path, {"exercises/test_sgd.py": text})
+        return bank.checks_version(replace(COURSE.module("sgd"), folder=tmp_path))
+
+    assert version(b"a = 1\n") == version(b"a = 1\r\n") != version(b"a = 2\n")
 
 
 def test_a_case_weighs_the_same_however_its_sum_is_rounded():

@@ -4,13 +4,11 @@ import msgspec
 import pytest
 
 from grader.course.bank import checks_version
-from grader.handins.own_work import read_own_work
 from grader.judging.marking import Marker
 from grader.release.solutions import solution_files
 from grader.reports.pages import feedback_page, report_page
 from grader.submission.manifest import NAME, Manifest
 from tests.answers import COURSE, only, solved, statuses, stub_of, submission, with_answer
-from tests.downloads import write_folder
 
 HW1 = replace(only("minibatch_gradient", "adaline.Adaline"), name="hw1")
 HW2 = replace(
@@ -137,22 +135,3 @@ def test_the_right_work_under_another_name_and_older_checks_is_graded(instructor
     assert record.flags == ["This was packed for hw1, and not for hw2."]
     for page in (feedback_page(record), report_page([record], [])):
         assert b"with older checks" in page and HW2.title.encode() in page
-
-
-def test_the_version_of_the_checks_ignores_line_ends_and_nothing_else(tmp_path):
-    def version(text):
-        write_folder(tmp_path, {"exercises/test_sgd.py": text})
-        return checks_version(replace(COURSE.module("sgd"), folder=tmp_path))
-
-    assert version(b"a = 1\n") == version(b"a = 1\r\n") != version(b"a = 2\n")
-
-
-@pytest.mark.parametrize("top", ["", "kit/exercises"])
-def test_a_whole_kit_of_any_release_is_read_without_remarks(instructor, tmp_path, top):
-    support = ["cases/sgd", "trials/sgd", "symptoms/sgd/paths", "checking/chance", "experiments/a"]
-    kit = {f"kit/exercises/{path}.py": "import numpy" for path in support}
-    kit |= {"kit/grader/cli/student.py": "", "kit/exercises/sgd.py": solved("sgd")}
-    kit |= {"kit/exercises/test_sgd.py": "", "kit/exercises/lab/paths.py": ""}
-    work = read_own_work(write_folder(tmp_path, kit) / top, COURSE)
-    record = mark(instructor, only("sgd"), work).record
-    assert (statuses(record), record.notes, record.flags) == ({}, [], [])

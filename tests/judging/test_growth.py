@@ -14,7 +14,12 @@ from grader.worker.loader import Loader
 from tests.answers import only, solved, submission, with_answer
 
 [LOSS] = only(EXERCISE).exercises
-QUICK = ("cells that build on each other", "statements that fail", "helper files")
+QUICK = (
+    "cells that build on each other",
+    "assignments in reverse order",
+    "statements that fail",
+    "helper files",
+)
 
 
 @pytest.fixture(scope="module")

@@ -37,7 +37,17 @@ def with_metadata(text, **metadata):
         ("gradients.ipynb", notebook("# \ud83d", solved())),
         ("gradients.ipynb", json.dumps({"worksheets": [{"cells": [{"input": solved()}]}]})),
     ],
-    ids=["BOM", "CRLF", "CR", "coding", "renamed", "BOM too", "NaN", "surrogate", "version 3"],
+    ids=[
+        "BOM",
+        "CRLF",
+        "CR",
+        "coding",
+        "renamed",
+        "notebook with BOM",
+        "NaN",
+        "surrogate",
+        "version 3",
+    ],
 )
 def test_what_python_or_jupyter_reads_is_read(instructor, name, data):
     record = mark(instructor, {name: data})

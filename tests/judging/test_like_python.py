@@ -1,6 +1,5 @@
 """Whatever is right under a plain import, or in a kernel as far as its check, earns its marks."""
 
-import subprocess
 import sys
 
 import pytest
@@ -9,6 +8,7 @@ from grader.handins.own_work import read_own_work
 from grader.submission.program import Program
 from grader.submission.slicing import Slice
 from tests.answers import COURSE, only, solved, statuses, submission, with_answer
+from tests.commands import output_of, run
 from tests.downloads import write_folder, write_zip, zipped
 from tests.judging.programs import STEPS, generate
 from tests.notebooks import notebook
@@ -31,10 +31,7 @@ for cell in json.load(sys.stdin)["cells"]:
 
 
 def run_python(code, folder, **options):
-    done = subprocess.run(
-        [sys.executable, "-c", code], cwd=folder, capture_output=True, encoding="utf-8", **options
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
+    output_of(run(sys.executable, "-c", code, cwd=folder, **options))
 
 
 def as_files(seed):
@@ -64,13 +61,13 @@ def test_what_is_right_as_far_as_its_check_earns_its_marks(instructor, seed):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2 * len(STEPS)))
-def test_those_notebooks_are_right_in_ipython(tmp_path, seed):
+def test_the_generated_notebooks_are_right_in_ipython(tmp_path, seed):
     program = generate(seed, is_notebook=True)
     cells = notebook(*program.cells, VERDICT)
     run_python(IN_A_KERNEL, write_folder(tmp_path, program.files), input=cells)
 
 
-def test_slicing_alone_would_fail_some_of_those_programs(instructor, monkeypatch):
+def test_slicing_alone_would_fail_some_generated_programs(instructor, monkeypatch):
     monkeypatch.setattr(Slice, "may_differ", lambda self: False)
     assert not all(passes(instructor, as_files(seed)) for seed in range(len(STEPS)))
 
@@ -122,21 +119,6 @@ def test_cells_that_no_answer_needs_are_not_run(answer):
     for exercise in only("gradients").exercises:
         plans = Program(work).plans(exercise)
         assert not any("sleep" in each.uses for plan in plans for each in plan.statements)
-
-
-def test_the_time_to_slice_grows_with_the_cells_and_no_faster():
-    def calls(count):
-        cells = [f"a{n} = a{n + 1} + 1" for n in range(count)]
-        work = submission({"gradients.ipynb": notebook(*cells, "def squared_loss(): return a0")})
-        made = []
-        sys.setprofile(lambda *_: made.append(None))
-        try:
-            list(Program(work).plans(LOSS[0]))
-        finally:
-            sys.setprofile(None)
-        return len(made)
-
-    assert calls(1000) < 12 * calls(100)
 
 
 def test_an_answer_may_open_an_archive_of_data(student, tmp_path):

@@ -30,7 +30,7 @@ def test_the_course_is_worth_100_and_the_reference_earns_it(instructor):
     assert record.notes == record.flags == []
 
 
-def test_modules_have_the_points_of_the_contract():
+def test_each_module_has_its_default_points():
     points = {}
     for exercise in WHOLE.exercises:
         points[exercise.module] = points.get(exercise.module, 0) + exercise.points
@@ -172,7 +172,8 @@ def test_nothing_but_the_verdict_leaves_the_second_trial(instructor):
         submission(gradients=with_answer("toy_net_loss", own, body=body)), "", GRADIENTS
     )
     assert result_of(record, "toy_net_loss").retried_with == ["gradients.squared_loss"]
-    assert b"np mean" not in to_json(record)
+    exec(solved(), reference := {})
+    assert " ".join(reference["squared_loss"].__code__.co_names).encode() not in to_json(record)
 
 
 @pytest.mark.parametrize("style", ["loops", "terse", "textbook"])

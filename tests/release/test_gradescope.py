@@ -110,6 +110,7 @@ def test_large_limits_give_way_so_that_every_exercise_is_reached(mark_within):
     text = with_answer("numerical_gradient", text, body="bytearray(600 * 2**20)")
     record = mark_within(12, text, "squared_loss", "numerical_gradient", "toy_net_loss")
     assert statuses(record) == {"squared_loss": "timeout", "numerical_gradient": "error"}
+    assert "after 1.8 seconds of computing" in result_of(record, "squared_loss").message
     assert "512 MB" in result_of(record, "numerical_gradient").message
     assert record.score is None  # either might have passed within the course's own limits
     assert [cause.partition(",")[0] for cause in sorted(record.held)] == [
@@ -136,6 +137,15 @@ def test_a_slow_right_answer_gets_the_time_that_the_others_left(mark_within):
         "import time\nwhile time.process_time() < 3: pass\nreturn np.mean((X @ theta - y) ** 2) / 2"
     )
     assert mark_within(30, with_answer("squared_loss", body=body), "gradients").score == 20
+
+
+def test_the_deadline_stops_an_answer_that_its_limit_does_not(monkeypatch):
+    monkeypatch.setattr(timetable, "CPU_SHARE", 1000)
+    assignment = replace(only("squared_loss"), limits=Limits(cpu_seconds=600))
+    work = submission(gradients=with_answer("squared_loss", body="while True: pass"))
+    [record] = mark_in_time(work, assignment, 0, UNCONFINED, time.monotonic() + 1)
+    assert statuses(record) == {"squared_loss": "timeout"}
+    assert "of computing" not in record.exercises[0].message
 
 
 def test_the_zip_has_executable_scripts_at_its_root_and_is_the_same_each_time():

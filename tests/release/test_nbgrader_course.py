@@ -12,16 +12,7 @@ from grader.errors import UsageError
 from grader.lab.finding import all_experiments
 from grader.release.kit import kit_files
 from grader.release.nbgrader_course import nbgrader_files
-from tests.answers import (
-    COURSE,
-    PART_ONE,
-    WHOLE,
-    assignment_from,
-    only,
-    replaced,
-    sgdkit,
-    stub_of,
-)
+from tests.answers import COURSE, PART_ONE, WHOLE, assignment_from, only, replaced, sgdkit, stub_of
 from tests.kits import solution_code_in, unpacked_wheel
 from tests.notebooks import (
     cells_in,

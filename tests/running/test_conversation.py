@@ -28,6 +28,7 @@ def test_a_launcher_that_was_killed_is_replaced(strict):
     assert statuses(strict.mark(reference_submission(COURSE), "")) == {}
 
 
+# Prints a value that is the same for as long as the worker is.
 MARK = "import os, sys; print(vars(sys).setdefault('mark', os.urandom(8).hex()))"
 
 
@@ -62,12 +63,12 @@ def test_time_in_which_the_worker_is_not_run_does_not_count(strict):
         pytest.skip("an answer cannot pause its process there")
 
     def hold_up():
-        while not (note := strict.examiner.launcher.scratch / "pid").exists() or not (
-            pid := note.read_bytes()
-        ):
+        note = strict.examiner.launcher.scratch / "pid"
+        while not (note.exists() and note.read_bytes()):
             time.sleep(0.01)
+        pid = int(note.read_bytes())
         time.sleep(3 * strict.assignment.limits.cpu_seconds)
-        psutil.Process(int(pid)).resume()
+        psutil.Process(pid).resume()
 
     pause = """
     import os, pathlib, signal

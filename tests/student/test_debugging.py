@@ -14,16 +14,7 @@ from grader.proof.calls import broken_calls
 from grader.student import debugging
 from grader.student.failing_case import FailingCase
 from grader.worker.plain import encode
-from tests.answers import (
-    COURSE,
-    ROOT,
-    only,
-    sgdkit,
-    solved,
-    submission,
-    with_answer,
-    write_answers,
-)
+from tests.answers import COURSE, ROOT, only, sgdkit, solved, submission, with_answer, write_answers
 from tests.commands import run
 
 [LOSS] = only("squared_loss").exercises
