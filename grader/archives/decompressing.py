@@ -18,6 +18,10 @@ class Refused(Exception):
     """Why something is not read. Completes "x.zip could not be read: ..."."""
 
 
+class NameInDoubt(Refused):
+    """The member's name may be the damaged part, so it says nothing of the content."""
+
+
 @dataclass
 class Budget:
     """How much may be unpacked. The archives of one hand-in share one, however they are nested."""

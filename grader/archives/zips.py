@@ -14,7 +14,7 @@ from typing import IO
 from zipfile import ZipFile, ZipInfo
 
 from grader.archives import decompressing
-from grader.archives.decompressing import MB, Budget, Refused, refusing_damage
+from grader.archives.decompressing import MB, Budget, NameInDoubt, Refused, refusing_damage
 from grader.archives.items import Item, Member, name_as_text
 
 # The numbers and layouts are those of PKWARE's APPNOTE.TXT.
@@ -49,7 +49,7 @@ def read_member(file: IO[bytes], member: Member, size: int) -> Iterator[bytes]:
         file.seek(member.offset)
         name_length, extra_length = _HEADER.unpack(file.read(_HEADER.size))
         if file.read(name_length) != member.name:
-            raise ValueError("the zip has two names for it")
+            raise NameInDoubt("it is damaged (the zip has two names for it)")
         file.seek(extra_length, io.SEEK_CUR)
         # No method doubles the size, so this only cuts off padding that would waste time.
         chunks = _METHODS[member.method](file, min(member.packed_size, 2 * size + 1024))

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from grader.archives.decompressing import MB, Budget, Refused
+from grader.archives.decompressing import MB, Budget, NameInDoubt, Refused
 from grader.archives.items import Item, is_archive_name, is_clutter
 from grader.archives.reading import list_archive, read_item, starts_like_archive
 from grader.errors import GraderFault
@@ -92,7 +92,7 @@ class _Unpacker:
         try:
             self.contents.files.append(File(item.path, read_item(item)))
         except Refused as reason:
-            self._skip(item, str(reason))
+            self._skip(item, str(reason), may_hold_code=isinstance(reason, NameInDoubt))
 
     def _open(self, item: Item, depth: int) -> None:
         try:

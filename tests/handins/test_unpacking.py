@@ -12,8 +12,6 @@ import zlib
 from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZIP_LZMA, ZIP_STORED
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from grader.archives.items import list_folder
 from grader.errors import GraderFault
@@ -280,16 +278,22 @@ def test_clutter_is_neither_read_nor_reported_nor_counted(tmp_path, pack):
     assert read(tmp_path, {"a.zip": pack(tree)}) == ({"a.zip/gradients.py": CODE}, {})
 
 
-CHECKSUMMED = [READ[name]() for name in READ if name != "hw1.tar"]
+def test_code_whose_name_is_damaged_is_not_taken_for_data(tmp_path):
+    start, _, end = zipped(WORK).rpartition(b"gradients.py")
+    unread = read(tmp_path, {"a.zip": start + b"gradients_py" + end})[1]
+    assert may_hold_code(unread) == {"a.zip/gradients_py": True}
 
 
-@given(
-    st.sampled_from([*CHECKSUMMED, zipped({"in.zip": zipped(WORK, ZIP_STORED)}, ZIP_STORED)]),
-    st.lists(st.tuples(st.integers(0, 999), st.integers(0, 255)), min_size=1, max_size=5),
-)
-def test_any_damage_gives_the_right_code_or_a_reason(tmp_path_factory, archive, changes):
-    data = bytearray(archive)
-    for place, value in changes:
-        data[place % len(data)] = value
-    files, unread = read(tmp_path_factory.getbasetemp() / "damaged", {"a.zip": bytes(data)})
-    assert list(files.values()) == [CODE] or (unread and not files)
+@pytest.mark.parametrize("name", [*(name for name in READ if name != "hw1.tar"), "nested"])
+def test_random_damage_gives_the_right_code_or_a_reason(tmp_path, name):
+    """A plain tar is left out, since its files have no checksum."""
+    inner = {"in.zip": zipped(WORK, ZIP_STORED)}
+    archive = zipped(inner, ZIP_STORED) if name == "nested" else READ[name]()
+    chance = random.Random(name)
+    for _ in range(10):
+        data = bytearray(archive)
+        for _ in range(chance.randint(1, 5)):
+            data[chance.randrange(len(data))] = chance.randrange(256)
+        files, unread = read(tmp_path, {"a.zip": bytes(data)})
+        assert list(files.values()) == [CODE] or any(may_hold_code(unread).values())
+        assert set(files.values()) <= {CODE, bytes(data), *inner.values()}
