@@ -33,11 +33,15 @@ def test_the_new_module_and_its_experiment_are_complete(tmp_path):
     succeeds(tmp_path, "new .")
     pages = [ROOT / "docs" / name for name in ("exercises.md", "lessons.md")]
     manual = "\n".join(page.read_text("utf-8") for page in pages)
-    for name, text in re.findall(r"Write this to `(\S+)`:\n\n```\w+\n(.*?)```", manual, re.DOTALL):
+    examples = re.findall(r"(?:Write|Add) this to `(\S+)`:\n\n```\w+\n(.*?)```", manual, re.DOTALL)
+    for name, text in examples:
         (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).write_text(text, "utf-8")
+        with (tmp_path / name).open("a", encoding="utf-8") as file:
+            file.write(text)
     succeeds(tmp_path, "stubs")
-    assert "The reference earns 12 of 12" in succeeds(tmp_path, "verify")
+    proof = succeeds(tmp_path, "verify")
+    assert re.search(r"newton_step +2/2 +2/2 +1/1 +1/1 +ok", proof)
+    assert "The reference earns 12 of 12" in proof
     assert "This shows that few" in succeeds(tmp_path, "lab square-root --path solutions")
     assert "does NOT show" in succeeds(tmp_path, "lab square-root --path solutions --steps 3")
     succeeds(tmp_path, "release kit")
