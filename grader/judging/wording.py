@@ -31,10 +31,7 @@ def describe(attempt: Attempt, sources: Mapping[str, Source], call: str = "") ->
         failure.problem, failure.exception = explain(raised), raised.kind[:80]
         if raised.line and (source := sources.get(raised.file or "")):
             failure.where, failure.line = source.locate(raised.line), source.line(raised.line)[:200]
-            above = re.findall(
-                r"^ *def (\w+)", "\n".join(source.lines[: raised.line]), re.MULTILINE
-            )
-            failure.problem = explain(raised, *above[-1:])
+            failure.problem = explain(raised, _function_around(source, raised.line))
         elif not raised.file and (reason := _why_unread(raised)):
             failure.problem = f"The check could not read the result. {reason}"
     elif mismatch := attempt.mismatch:
@@ -45,15 +42,26 @@ def describe(attempt: Attempt, sources: Mapping[str, Source], call: str = "") ->
     return failure
 
 
-def explain(raised: Raised, function: str = "this part") -> str:
+def explain(raised: Raised, function: str | None = None) -> str:
     if raised.kind == "NotImplementedError":
-        return f"NotImplementedError: write {function} next, and take out its `raise` line."
+        what = function or "this part"
+        return f"NotImplementedError: write {what} next, and take out its `raise` line."
     if raised.kind == "SystemExit":
         return "SystemExit: the answer calls sys.exit() or exit(), which ends the program."
     if raised.kind == "RecursionError":
         return "RecursionError: endless recursion. A function keeps calling itself."
     text = " ".join(raised.text[:500].split())
     return f"{raised.kind[:80]}: {text}" if text else raised.kind[:80]
+
+
+def _function_around(source: Source, line: int) -> str | None:
+    """The nearest that is indented less than the line, or that starts on it."""
+    lines = source.lines[: max(line, 1)]
+    depth = len(lines[-1]) - len(lines[-1].lstrip())
+    for back, text in enumerate(reversed(lines)):
+        if (found := re.match(r"(\s*)def (\w+)", text)) and (len(found[1]) < depth or not back):
+            return found[2]
+    return None
 
 
 def _why_unread(raised: Raised) -> str | None:
@@ -75,7 +83,8 @@ def show(value: Any, digits: int = 4, width: int = VALUE_WIDTH) -> str:
 
 
 def _cut(text: str, width: int) -> str:
-    return text if len(text) <= width else text[: width - 4].rpartition(" ")[0] + " ..."
+    """At a space, if there is one."""
+    return text if len(text) <= width else text[: width - 4].rsplit(" ", 1)[0] + " ..."
 
 
 def _show(value: Any, digits: int, width: int) -> str:
@@ -99,21 +108,25 @@ def _show(value: Any, digits: int, width: int) -> str:
 def _departure(mismatch: Mismatch) -> str:
     """Where the value first differs from the right one, and by what factor."""
     expected, actual = mismatch.expected, mismatch.actual
-    if not (_is_array(expected) and _is_array(actual) and expected.shape == actual.shape):
+    if not _same_shape(expected, actual):
         return ""
     if not (differs := _differs(expected, actual)).any():
         return ""
     place = tuple(np.argwhere(differs)[0].tolist()) if expected.ndim else ()
     named = ", ".join(f"{axis} {at}" for axis, at in zip(mismatch.axes, place, strict=False))
-    start = f" It first departs at {named or list(place)}" if expected.size > 1 else ""
-    right, found = expected[place], actual[place]
-    if "U" not in (expected.dtype.kind, actual.dtype.kind) and right and found:
-        factor = float(found) / float(right)
-        if np.isfinite(factor) and abs(factor - 1) > 1e-3:
-            return (
-                f"{f'{start}, where it' if start else ' It'} is {factor:.4g} times the right value."
-            )
-    return f"{start}." if start else ""
+    factor = _factor(expected[place], actual[place])
+    if expected.size == 1:
+        return f" It is {factor:.4g} times the right value." if factor else ""
+    ending = f", where it is {factor:.4g} times the right value" if factor else ""
+    return f" It first departs at {named or list(place)}{ending}."
+
+
+def _factor(right: Any, found: Any) -> float | None:
+    """None where it would say nothing."""
+    if isinstance(right, str) or isinstance(found, str) or not (right and found):
+        return None
+    factor = float(found) / float(right)
+    return factor if np.isfinite(factor) and abs(factor - 1) > 1e-3 else None
 
 
 def _differs(expected: np.ndarray, actual: np.ndarray) -> np.ndarray:
@@ -122,17 +135,17 @@ def _differs(expected: np.ndarray, actual: np.ndarray) -> np.ndarray:
     return ~np.isclose(actual, expected, rtol=1e-9, atol=1e-12, equal_nan=True)
 
 
-def _is_array(value: Any) -> bool:
-    return isinstance(value, np.ndarray)
-
-
 def _contrast(expected: Any, actual: Any) -> tuple[str, str]:
     """Both values, with as many digits as it takes to differ. Of long ones, the first gap."""
-    while _same_shape(expected, actual) and len(show(expected, width=999)) > VALUE_WIDTH:
+    while _same_shape(expected, actual) and _is_long(expected):
         first = np.argmax(_differs(expected, actual).reshape(len(expected), -1).any(axis=1))
         expected, actual = expected[first], actual[first]
     digits = next((d for d in (4, 7, 10, 13) if show(expected, d) != show(actual, d)), 4)
     return _plain(expected, digits), _plain(actual, digits)
+
+
+def _is_long(array: np.ndarray) -> bool:
+    return array.ndim > 0 and len(show(array, width=999)) > VALUE_WIDTH
 
 
 def _plain(value: Any, digits: int) -> str:
@@ -141,4 +154,4 @@ def _plain(value: Any, digits: int) -> str:
 
 def _same_shape(expected: Any, actual: Any) -> bool:
     arrays = isinstance(expected, np.ndarray) and isinstance(actual, np.ndarray)
-    return arrays and expected.ndim > 0 and expected.shape == actual.shape
+    return arrays and expected.shape == actual.shape
