@@ -1,6 +1,5 @@
 """Finds the copies of each module among a student's files, by what the files define."""
 
-import re
 from codecs import BOM_UTF8
 from collections.abc import Collection, Iterable
 from contextlib import suppress
@@ -9,15 +8,14 @@ from importlib.util import decode_source
 from grader.course.course import Course
 from grader.submission import manifest
 from grader.submission.files import DEBUG_MARK, File, Unread, folder_of, is_code, stem
-from grader.submission.notebooks import read_notebook
-from grader.submission.parsing import UNPARSABLE, quietly_parse
+from grader.submission.notebooks import is_notebook, read_notebook
+from grader.submission.parsing import DEFINITION, UNPARSABLE, quietly_parse
 from grader.submission.published import is_as_published, solved_in
 from grader.submission.source import Source, Submission
 from grader.submission.statements import statements_of
 
 MAX_CODE_CHARACTERS = 500_000  # in one file
 MAX_ANSWER_CHARACTERS = 2_000_000  # in all the files that define an exercise
-_DEFINITION = re.compile(r"^[ \t]*(?:def|class)[ \t]+(\w+)", re.MULTILINE)
 
 
 def find_answers(
@@ -40,7 +38,7 @@ def find_answers(
                 found.sources[file.path] = read_source(file)
         except ValueError as error:
             found.unread.append(Unread(file.path, str(error), False, file.data))
-    defined = {path: set(_DEFINITION.findall(each.text)) for path, each in found.sources.items()}
+    defined = {path: set(DEFINITION.findall(each.text)) for path, each in found.sources.items()}
     _set_aside_the_excess(found, defined)
     for source in found.sources.values():
         found.published.update(dict.fromkeys(solved_in(source), source))
@@ -51,7 +49,9 @@ def find_answers(
         paths = [
             path
             for path, definitions in defined.items()
-            if definitions.intersection(names) or (stem(path) == module and path not in from_kit)
+            if definitions.intersection(names)
+            or (stem(path) == module and path not in from_kit)
+            or _is_package(found.sources[path], module, names)
         ]
         paths = [path for path in paths if path not in published] or paths
         copies = [found.sources[path] for path in _as_packed(found, module, paths)]
@@ -76,15 +76,16 @@ def written_in(course: Course, source: Source, module: str) -> int:
 
 def read_source(file: File) -> Source:
     """Raises ValueError for what Python or Jupyter would refuse."""
-    name = file.path.lower().rpartition("/")[2]
-    looks_like_a_notebook = file.data.lstrip()[:1] == b"{" and b'"cells"' in file.data
-    if looks_like_a_notebook or (".ipynb" in name and not name.endswith(".py")):
-        source = read_notebook(file)
-    else:
-        source = Source(file.path, _decoded(file.data))
+    source = read_notebook(file) if is_notebook(file) else Source(file.path, _decoded(file.data))
     if len(source.text) > MAX_CODE_CHARACTERS:
         raise ValueError(f"it has more than {MAX_CODE_CHARACTERS:,} characters of code")
     return source
+
+
+def _is_package(source: Source, module: str, exercises: list[str]) -> bool:
+    """Whether it is the `__init__.py` of a folder named after the module, and may offer answers."""
+    is_named_so = f"/{source.name}".endswith(f"/{module}/__init__.py")
+    return is_named_so and any(word in source.text for word in ("import *", *exercises))
 
 
 def _set_aside_the_excess(found: Submission, defined: dict[str, set[str]]) -> None:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from grader.submission.names import plain_names
+from grader.submission.names import bare_names
 from grader.submission.parsing import UNPARSABLE, Broken, parses, quietly_parse
 from grader.submission.source import Source
 
@@ -13,9 +13,14 @@ _PYTHON_CELL_MAGICS = ("time", "timeit", "capture", "prun", "writefile", "file")
 _FIRST_PROMPT = re.compile(r"[ \t]*(?:>>>|In \[\d+\]:)")
 _PROMPT = re.compile(r"^[ \t]*(?:>>>|In \[\d+\]:|\.{3,}:?)(?: |$)", re.MULTILINE)
 _KEEPS_OUTPUT = "if (_output := ({})) is not None: _ = _output"
+_TAKES_ALL_NAMES = (
+    "globals().update((k, v) for k, v in vars(__import__({!r}, fromlist='*')).items() "
+    "if k[:2] != '__')"
+)
+_RUN = re.compile(r"""%run(?:[ \t]+-\w+)*[ \t]+(?:"([^"]+)"|'([^']+)'|(\S+))""")
 _MAGIC = re.compile(
     r"^([ \t]*)(?:"
-    r"(?:\w+[ \t]*=[ \t]*)?(?:%%?[A-Za-z]\w*(?:[ \t].*)?|![^=\n].*)"
+    r"(?:\w[\w, ]*=[ \t]*)?(?:%%?[A-Za-z]\w*(?:[ \t].*)?|![^=\n].*)"
     r"|\?+[\w.]+|[\w.]+\?+[ \t]*)$",
     re.MULTILINE,
 )
@@ -23,10 +28,6 @@ _MAGIC = re.compile(
 _TRANSLATIONS = {
     r"((?:[\w, ]+=[ \t]*)?)%time[ \t]+(.*)": r"\1\2",
     r"%pylab\b.*": "import numpy, matplotlib; from pylab import *; from numpy import *",
-    r"""%run[ \t]+(?:-i[ \t]+)?["']?(?:\./)?([^"'\n]+?)(?:\.py|\.ipynb)?["']?[ \t]*""": (
-        r"globals().update((k, v) for k, v in vars(__import__('\1'.replace('/', '.'), "
-        r"fromlist='*')).items() if k[:2] != '__')"
-    ),
     r"%(?:set_)?env[ \t]+(\w+)[ \t=]+([^'\n]*)": r"__import__('os').environ['\1'] = '\2'",
     r"(\w+[ \t]*=[ \t]*)!.*": r"\1__import__('os').system('')",  # refused, where it is needed
     r"%cd[ \t]+([^'\n]+)": r"__import__('os').chdir('\1')",
@@ -50,10 +51,18 @@ def without_magics(code: str) -> str:
 
 
 def _translated(magic: str) -> str:
+    if run := _RUN.match(magic):
+        return _TAKES_ALL_NAMES.format(_as_module(next(filter(None, run.groups()))))
     for pattern, python in _TRANSLATIONS.items():
         if found := re.fullmatch(pattern, magic):
             return found.expand(python)
     return "pass"
+
+
+def _as_module(path: str) -> str:
+    """An import finds a hand-in's folder wherever it lies, so `../lib/a.py` is just `lib.a`."""
+    parts = re.split(r"[/\\]", re.sub(r"\.(?:py|ipynb)$", "", path))
+    return ".".join(part for part in parts if part.strip("."))
 
 
 def unwrapped(node: ast.stmt | Broken) -> Sequence[ast.stmt | Broken]:
@@ -76,7 +85,7 @@ def unwrapped(node: ast.stmt | Broken) -> Sequence[ast.stmt | Broken]:
 def with_last_output(source: Source, nodes: list[ast.stmt | Broken]) -> list[ast.stmt | Broken]:
     """A kernel keeps the value that a cell ends with as `_`. That matters only if code reads it."""
     values = (node.value for node in nodes if isinstance(node, ast.Assign))
-    if "_" not in plain_names(*values):
+    if "_" not in bare_names(*values):
         return nodes
     ends = [source.end_of_cell(getattr(node, "lineno", 0)) for node in nodes]
     for place, node in enumerate(nodes):

@@ -123,7 +123,7 @@ def statements_in(statement: ast.stmt) -> Iterator[ast.AST]:
                 found += getattr(node, block, ())
 
 
-def plain_names(*trees: ast.AST) -> set[str]:
+def bare_names(*trees: ast.AST) -> set[str]:
     return {node.id for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Name)}
 
 

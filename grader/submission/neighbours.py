@@ -60,7 +60,7 @@ class Neighbours:
             or each in self.aliases.values()
             or not statement.imported_names.isdisjoint(folder_of(each.name).split("/")[-2:])
         ]
-        is_relative = len(statement.packages) < len(statement.imports)
+        is_relative = any(getattr(node, "level", 0) for node in statement.imports)
         folders = [folder_of(each.name) for each in [*found, *[statement.source] * is_relative]]
         packages = (self._sources.get(f"{folder}__init__.py") for folder in folders)
         return [*found, *filter(None, packages)]

@@ -1,9 +1,10 @@
 """Reads a notebook as one Python source, with no kernel and no reliance on its metadata."""
 
+import ast
 import json
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from textwrap import dedent
@@ -11,8 +12,9 @@ from typing import Any
 
 from grader.submission.files import File, folder_of
 from grader.submission.ipython import without_magics, without_prompts
-from grader.submission.parsing import parses
+from grader.submission.parsing import parses, quietly_parse
 from grader.submission.source import Source
+from grader.submission.structure import variables
 
 _MAX_PIECES = 20  # of one split cell
 _OPENS_CODE = re.compile(r"^(?:def|class|import|from) ", re.MULTILINE)
@@ -34,6 +36,13 @@ class Cell:
         return f"[{self.margin}]" if self.margin else str(self.number)
 
 
+def is_notebook(file: File) -> bool:
+    """By its content or its name, since one may be saved as `.py`, or be damaged."""
+    name = file.path.lower().rpartition("/")[2]
+    looks_like_one = file.data.lstrip()[:1] == b"{" and b'"cells"' in file.data
+    return looks_like_one or (".ipynb" in name and not name.endswith(".py"))
+
+
 def read_notebook(file: File) -> Source:
     """Raises ValueError if the file is not a notebook."""
     if not file.data.strip():
@@ -45,12 +54,7 @@ def read_notebook(file: File) -> Source:
         if re.search(rb"^<<<<<<< ", file.data, re.MULTILINE):
             raise ValueError("it holds a merge conflict, between <<<<<<< and >>>>>>>") from None
         raise ValueError(f"it is damaged, or not a notebook ({str(error)[:100]})") from None
-    lines = _CHECK.finditer(source.text)
-    checks, line, position = [], 1, 0
-    for found in lines:
-        line, position = line + source.text.count("\n", position, found.start()), found.start()
-        checks.append((found[1], line))
-    return replace(source, checks=tuple(checks), python=_python_of(notebook))
+    return replace(source, checks=tuple(_checks_in(source.text)), python=_python_of(notebook))
 
 
 def joined(name: str, cells: Iterable[Cell]) -> Source:
@@ -62,7 +66,7 @@ def joined(name: str, cells: Iterable[Cell]) -> Source:
         if cell.is_code or _is_retyped_answer(cell.code):
             code = without_magics(without_prompts(cell.code))
             if not _goes_on(parts[opened : opened + _MAX_PIECES], code):
-                code, opened = dedent(code), len(parts)
+                code, opened = _unindented(code), len(parts)
             parts.append(code)
             starts.append((line, cell.label))
             line += code.count("\n") + 1
@@ -83,6 +87,14 @@ def cells_in(notebook: Any) -> list[Cell]:
         code = code.encode(errors="replace").decode()
         cells.append(Cell(number, code, is_code, margin, id if isinstance(id, str) else None))
     return cells
+
+
+def _checks_in(text: str) -> Iterator[tuple[str, int]]:
+    """The exercise and the line of each call of `sgdkit.check`."""
+    line, position = 1, 0
+    for found in _CHECK.finditer(text):
+        line, position = line + text.count("\n", position, found.start()), found.start()
+        yield found[1], line
 
 
 def _python_of(notebook: Any) -> tuple[int, int] | None:
@@ -116,15 +128,36 @@ def _written_files(folder: str, cells: list[Cell]) -> tuple[File, ...]:
     return tuple(File(path, text.encode()) for path, text in texts.items())
 
 
+def _unindented(code: str) -> str:
+    """IPython ignores a cell's indentation. Before version 9, its first line decided how much."""
+    code = dedent(code)
+    first = re.search(r"^([ \t]*)[^\s#]", code, re.MULTILINE)
+    return re.sub(f"(?m)^{first[1]}", "", code) if first and first[1] else code
+
+
 def _goes_on(pieces: list[str], code: str) -> bool:
-    """Whether a cell is the rest of a split one. IPython ignores any other cell's indentation."""
+    """Whether an indented cell is the rest of a split one, and so could not be run by itself."""
     if not re.match(r"\s*^[ \t]+(?!import |from |class )\S", code, re.MULTILINE):
         return False
-    before = "\n".join(pieces)
     if not 0 < len(pieces) < _MAX_PIECES:
         return False
+    if not parses(before := "\n".join(pieces)):
+        return True
     has_returned = before.rstrip().rpartition("\n")[2].startswith("    return ")
-    return not parses(before) or (not has_returned and parses(f"{before}\n{code}"))
+    if has_returned or not parses(f"{before}\n{code}"):
+        return False
+    return any(_belongs_to(last, code) for last in quietly_parse(before).body[-1:])
+
+
+def _belongs_to(statement: ast.stmt, code: str) -> bool:
+    """Whether the code is a method of this class, or uses what exists only inside it."""
+    words = set(re.findall(r"\w+", code))
+    if code.lstrip().startswith(("def ", "@")):
+        return isinstance(statement, ast.ClassDef) and "self" in words
+    if not isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        return False
+    parameters = {node.arg for node in ast.walk(statement) if isinstance(node, ast.arg)}
+    return not words.isdisjoint({"return", "yield", *parameters, *variables(statement)})
 
 
 def _is_retyped_answer(text: str) -> bool:

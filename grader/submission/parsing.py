@@ -10,8 +10,8 @@ from textwrap import dedent
 from grader.submission.source import Source
 
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+DEFINITION = re.compile(r"^[ \t]*(?:def|class)[ \t]+(\w+)", re.MULTILINE)
 _OPENS_STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
-_DEFINITION = re.compile(r"^[ \t]*(?:def|class)[ \t]+(\w+)", re.MULTILINE)
 _MAY_GO_ON = ("was never closed", "unterminated triple-quoted", "unexpected EOF")
 
 
@@ -67,7 +67,7 @@ def _parse_in_pieces(lines: list[str], names: frozenset[str]) -> Iterator[ast.st
             try:
                 tree = quietly_parse(dedent(text) if text[:1].isspace() else text)
             except UNPARSABLE as error:
-                definition = _DEFINITION.match(text.lstrip("\n")) or _decorated(text)
+                definition = DEFINITION.match(text.lstrip("\n")) or _decorated(text)
                 broken = broken or Broken.of(error, first + 1, definition and definition[1], first)
                 # A bracket or a long string may go on at the margin.
                 if allowance > 0 and any(words in str(error) for words in _MAY_GO_ON):
@@ -85,7 +85,7 @@ def _piece_starts(lines: list[str], names: frozenset[str]) -> Iterator[int]:
     yield 0
     decorated = lines[0].startswith("@")
     for number, line in enumerate(lines[1:], start=1):
-        definition = _DEFINITION.match(line)
+        definition = DEFINITION.match(line)
         if _OPENS_STATEMENT.match(line) or (definition and definition[1] in names):
             if not decorated:
                 yield number
@@ -93,4 +93,4 @@ def _piece_starts(lines: list[str], names: frozenset[str]) -> Iterator[int]:
 
 
 def _decorated(text: str) -> re.Match[str] | None:
-    return _DEFINITION.search(text) if text.startswith("@") else None
+    return DEFINITION.search(text) if text.startswith("@") else None

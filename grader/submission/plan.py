@@ -9,7 +9,7 @@ from functools import cached_property
 
 from grader.hashing import digest
 from grader.submission.files import folder_of
-from grader.submission.names import ANY
+from grader.submission.names import ANY, bare_names
 from grader.submission.neighbours import Neighbours
 from grader.submission.source import Source
 from grader.submission.statements import Statement
@@ -89,11 +89,25 @@ class Plan:
     def may_be_completed(self) -> bool:
         """Whether other code may yet make an answer of a stub, or of a missing definition."""
         last = self.definitions[-1].last_line if self.definitions else 0
-        return bool(self.neighbours.helpers) or any(
+        if self.neighbours.helpers or self._builds_on_own_code():
+            return True
+        return any(
             (each.first_line > last and not each.is_constant)
             or (ANY in each.binds and self.neighbours.course.provided.isdisjoint(each.packages))
             for each in self.statements
         )
+
+    def _builds_on_own_code(self) -> bool:
+        """Whether a decorator or a base class may do the work of a definition that looks empty."""
+        if not self.definitions:
+            return False
+        last = self.definitions[-1]
+        names = bare_names(
+            *getattr(last.node, "decorator_list", ()), *getattr(last.node, "bases", ())
+        )
+        if "NotImplementedError" in last.uses:  # a stub may extend an earlier exercise
+            names -= self.neighbours.course.exercise_names
+        return any(each.written and each.name in names for each in self.statements)
 
     def syntax_errors(self) -> list[Statement]:
         """Those that may be why an answer fails: in it, in what it uses, or cut off from it."""
@@ -107,9 +121,8 @@ class Plan:
     def cut_off(self) -> list[Statement]:
         """The error that a line at the margin leaves in the rest of the answer's body."""
         start = self.definitions[-1].first_line
-        for after in (
-            s for s in self.neighbours.statements_of(self.neighbours.home) if s.first_line > start
-        ):
+        statements = self.neighbours.statements_of(self.neighbours.home)
+        for after in (each for each in statements if each.first_line > start):
             if after.name:
                 break
             is_conflict = after.source.line(after.first_line).startswith("<<<<<<<")

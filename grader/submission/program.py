@@ -1,6 +1,5 @@
 """A submission with one copy of each module chosen, and the ways to load each of its answers."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from grader.course.outline import Exercise
@@ -54,10 +53,8 @@ class Program:
 
     def library(self, module: str) -> Recipe:
         """Every definition of a module, but none of its checks, experiments and scratch code."""
-        neighbours, needed = (
-            self.neighbours(self.modules[module]),
-            self._needed(self.course.exercises),
-        )
+        neighbours = self.neighbours(self.modules[module])
+        needed = self._needed(self.course.exercises)
         statements = [
             each
             for source in neighbours.sources
@@ -78,7 +75,7 @@ class Program:
         homes = filter(None, map(self.home, exercises))
         for source in dict.fromkeys(homes):
             own = [each for each in self.course.exercises if self.home(each) is source]
-            needed, index, lines = self._needed(own), self._index(source), defaultdict(list)
+            needed, index, unused = self._needed(own), self._index(source), []
             for each in index.all:
                 if each.broken and (
                     not each.binds & self.course.exercise_names or each in index.lesser
@@ -86,9 +83,9 @@ class Program:
                     yield f"{each.where}: syntax error ({each.broken.problem}); skipped."
                 elif packages := self.missing_packages(each):
                     yield f"{each.where}: answers cannot import {packages[0]}; skipped."
-                elif each.computes and each not in needed:
-                    lines[self._only_calls_the_kit(each, index)].append(each.first_line)
-            if unused := lines[False]:
+                elif each.computes and each not in needed and not _calls_the_kit(each, index):
+                    unused.append(each.first_line)
+            if unused:
                 more = f" and {len(unused) - 1} more" if len(unused) > 1 else ""
                 yield f"{source.locate(unused[0])}{more}: no answer needs this code."
 
@@ -96,12 +93,6 @@ class Program:
         """Those that it imports, and that are neither provided nor handed in."""
         outside = [each for each in statement.packages if each not in self.course.provided]
         return [it for it in outside if it not in self.neighbours(statement.source).importable]
-
-    @staticmethod
-    def _only_calls_the_kit(statement: Statement, index: Index) -> bool:
-        """As a notebook's test cells do."""
-        binders = (each for name in statement.uses for each in index.binders.get(name, ())[:1])
-        return any("grader" in each.packages for each in binders)
 
     def _needed(self, exercises: Collection[Exercise]) -> set[Statement]:
         slices = (self._slice(each, None) for each in exercises if self.home(each))
@@ -134,3 +125,9 @@ class Program:
         if (source, end) not in self._indexes:
             self._indexes[source, end] = Index(self.course, source, end)
         return self._indexes[source, end]
+
+
+def _calls_the_kit(statement: Statement, index: Index) -> bool:
+    """As a notebook's test cells do."""
+    binders = (each for name in statement.uses for each in index.binders.get(name, ())[:1])
+    return any("grader" in each.packages for each in binders)

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from grader.course.course import Course
-from grader.submission.names import ANY, BEYOND_NAMES, SURROUNDINGS, plain_names
+from grader.submission.names import ANY, BEYOND_NAMES, SURROUNDINGS, bare_names
 from grader.submission.neighbours import Neighbours
 from grader.submission.source import Source
 from grader.submission.statements import Statement, statements_of
@@ -23,8 +23,8 @@ class Index:
 
     def __init__(self, course: Course, source: Source, last_line: int | None = None) -> None:
         self.course, statements = course, statements_of(source, course.exercise_names)
-        every = [s for s in statements if not last_line or s.first_line <= last_line]
-        self.all = every
+        self.all = every = [s for s in statements if not last_line or s.first_line <= last_line]
+        # Those that a slice leaves out, since they would hide a better answer.
         self.lesser = _lesser_copies(every, course.exercise_names) | _namesakes(every, course)
         self.binders: dict[str, list[Statement]] = defaultdict(list)
         self.users: dict[str, list[Statement]] = defaultdict(list)
@@ -162,7 +162,8 @@ class Slice:
         ]
         for name in statement.uses if len(self._indexes) > 1 else ():
             askers = self._askers[name]
-            if own not in askers and len(askers) < 2:  # two askers have covered every file
+            # A name is sought in every file but the one that asks, so a third would add nothing.
+            if own not in askers and len(askers) < 2:
                 askers.add(own)
                 self._pending += [(it, name, False) for it in self._holders[name] if it != own]
         if statement.uses & SURROUNDINGS and not statement.is_import:
@@ -181,9 +182,7 @@ def _lesser_copies(
             copies[statement.name].append(statement)
     lesser = set()
     for name, own in copies.items():
-        if len(own) > 1 and not any(
-            name in plain_names(*getattr(s.node, "bases", ())) for s in own
-        ):
+        if len(own) > 1 and not any(name in bare_names(*getattr(s.node, "bases", ())) for s in own):
             gaps = {each: 0.5 if each.broken else each.unwritten for each in own}
             fewest = min(gaps.values())
             lesser |= {each for each in own if gaps[each] > fewest}

@@ -88,7 +88,7 @@ class Submission:
     notes: list[str] = field(default_factory=list)  # for the student
     flags: list[str] = field(default_factory=list)  # for the instructor
     published: dict[str, Source] = field(default_factory=dict)  # solutions, by the exercise's id
-    parsed: list[object] = field(default_factory=list)  # kept, so that no copy is parsed twice
+    parsed: list[object] = field(default_factory=list)  # keeps `statements_of` from parsing again
 
     @classmethod
     def of(cls, course: Course, modules: Mapping[str, Source]) -> "Submission":
@@ -117,7 +117,7 @@ def by_import_name(sources: Mapping[str, Source]) -> dict[str, list[Source]]:
     """The files that each word of an import may mean, in lower case."""
     by_name = defaultdict(list)
     for path, source in sources.items():
-        name = path.removesuffix("/__init__.py").rpartition("/")[2].removesuffix(".py")
-        for each in {name.lower(), stem(name)}:
+        name = path.removesuffix("/__init__.py").rpartition("/")[2]
+        for each in {name.lower().removesuffix(".py").removesuffix(".ipynb"), stem(name)}:
             by_name[each].append(source)
     return by_name

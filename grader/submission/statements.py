@@ -36,15 +36,13 @@ class Statement:
         self.last_line = node.end_lineno or node.lineno
         # Whether Python or a kernel would run it.
         self.is_live = is_live and self.first_line >= source.first_live_line
-        self.is_definition, self.is_import = (
-            isinstance(node, _Definition),
-            isinstance(node, _Import),
-        )
+        self.is_definition = isinstance(node, _Definition)
+        self.is_import = isinstance(node, _Import)
         self.name: str | None = node.name if isinstance(node, _Definition) else None
         self.code = self._compiled(_POSTPONED)  # so that no mark hangs on an annotation
         self.uses = names.names_in(self.code)
         if getattr(node, "decorator_list", None):  # as a dataclass reads its annotations
-            self.uses |= names.plain_names(node)
+            self.uses |= names.bare_names(node)
         self.binds = names.bound_by(node, self.uses)
         self.is_constant = names.is_constant(node)
         self.unwritten, self.written = count_stubs(node)
@@ -123,8 +121,8 @@ class Statement:
     def packages(self) -> list[str]:
         """Those that its absolute imports name."""
         absolute = [node for node in self.imports if not getattr(node, "level", 0)]
-        paths = [getattr(node, "module", None) or node.names[0].name for node in absolute]
-        return [path.partition(".")[0] for path in paths]
+        paths = (getattr(node, "module", None) or it.name for node in absolute for it in node.names)
+        return [*dict.fromkeys(path.partition(".")[0] for path in paths)]
 
     def tree(self, is_plain: bool) -> bytes:
         """From which another Python compiles `plain_code`, or else `code`."""

@@ -22,7 +22,7 @@ def _is_stub(function: ast.FunctionDef, is_method: bool) -> bool:
         case [ast.Raise(ast.Call(args=[_, *_]))] if is_method:
             return False  # the stubs give no message, so this one is abstract on purpose
         case [ast.Raise(ast.expr() as error)]:
-            return "NotImplementedError" in names.plain_names(error)
+            return "NotImplementedError" in names.bare_names(error)
         case [] | [ast.Pass()] | [ast.Expr(ast.Constant())]:
             return True
     return False

@@ -9,7 +9,8 @@ from grader.course.questions import WrittenQuestion
 from grader.record import WrittenAnswer
 from grader.submission import answer_sheet
 from grader.submission.answer_sheet import INTRODUCTION, PLACEHOLDER, letters
-from grader.submission.notebooks import cells_in
+from grader.submission.files import File
+from grader.submission.notebooks import cells_in, is_notebook
 from grader.submission.source import Submission
 
 MAX_CHARACTERS = 20_000  # of one answer
@@ -45,7 +46,7 @@ def written_answers(
         (unplaced.add if has_prose and not is_form else unplaced.discard)(path)
     is_all_seen = not any(
         path not in submission.from_kit and not _NO_PROSE.search(path) for path in unplaced
-    ) and not any(each.may_hold_code or each.content for each in submission.unread)
+    ) and not any(each.may_be_work for each in submission.unread)
     return [_answer(each, found[each.id], is_all_seen) for each in questions]
 
 
@@ -72,7 +73,7 @@ def _texts(
             if _TEXT.search(path) and not data.startswith((b"{\\rtf", b"PK\3\4", b"%PDF")):
                 text = decode(data)
                 yield path, [text], bool(text.strip())
-        elif submission.sources[path].cells or b'"cells"' in data and data.lstrip()[:1] == b"{":
+        elif is_notebook(File(path, data)):
             cells, stretches = cells_in(json.loads(data)), [list[str]()]
             for cell in cells:
                 if cell.is_code and _PROGRAM.search(cell.code):

@@ -35,7 +35,10 @@ class Importer:
         self._packages = PROVIDED.union(recipe.imports)
         self._folders = {folder for path in recipe.steps for folder in _folders_above(path)}
         self._modules: dict[str, ModuleType] = {}
+        self._names: set[str] = set()  # those of `_modules`, which `pickle` imports
         self._paths: dict[int, str] = {}  # by the identity of a module's namespace
+        self._registered: list[str] = []  # the plain names that it has put into `sys.modules`
+        sys.modules.setdefault(PACKAGE, ModuleType(PACKAGE))  # NumPy's pickling imports it
         silence_pandas(PACKAGE)  # an answer may get a table without importing anything
 
     def module(self, path: str) -> ModuleType:
@@ -50,6 +53,7 @@ class Importer:
             # `dataclasses` and `pickle` look a class's module up by name.
             self._modules[path] = sys.modules[module.__name__] = module
             self._paths[id(vars(module))] = file
+            self._names.add(module.__name__)
             module.__file__, module.__package__ = str(self.root / file), PACKAGE
             if is_folder:
                 module.__path__ = [str(self.root / path)]
@@ -71,11 +75,13 @@ class Importer:
         if level:
             above = _folders_above(importer)
             path: str | None = above[min(level, len(above)) - 1]
-        elif parts[0] in (PACKAGE, "__main__"):
+        elif name == "__main__" or name in self._names:
             return sys.modules[name]
         else:
             path = self._top_level(parts.pop(0), importer)
         if path is None:
+            if name.startswith(f"{PACKAGE}.") and name in sys.modules:  # a stand-in's, for `pickle`
+                return sys.modules[name]
             if name.partition(".")[0] in self._packages:
                 return self._provided(name, fromlist or (), importer)
             # Editors add imports unasked. Inside a function, one costs nothing until it is used.
@@ -87,7 +93,20 @@ class Importer:
         for part in parts:
             path = self._inside(path, part) or self._refuse(name)
             module = self.module(path)
+        if self._recipe.is_plain and not level and path.endswith(".py"):
+            self._register(name, module)
         return module if fromlist or level else top
+
+    def unregister(self) -> None:
+        """So that the next answer in this process does not meet these modules."""
+        while self._registered:
+            sys.modules.pop(self._registered.pop(), None)
+
+    def _register(self, name: str, module: ModuleType) -> None:
+        """A pickle that the student made names a class's module as they import it."""
+        if name not in sys.modules and name.partition(".")[0] not in self._packages:
+            sys.modules[name] = module
+            self._registered.append(name)
 
     def _refuse(self, name: str) -> NoReturn:
         provided = ", ".join(["the standard library", "NumPy", *self._recipe.imports])

@@ -15,7 +15,8 @@ from grader.worker import scratch, trees
 from grader.worker.imports import Importer
 from grader.worker.protocol import Recipe, Step
 
-# A turn in the file's order mends just one link of a chain that is written backwards.
+# Failed statements are run again in turns. In the file's order, a turn mends just one of several
+# that each need the next, so later turns run a statement as soon as its missing name is bound.
 _TURNS_IN_ORDER, _MAX_TURNS = 3, 12
 
 
@@ -54,6 +55,7 @@ class Loader:
             yield
         finally:
             sys.path[:], sys.modules["__main__"] = path, main
+            self._importer.unregister()
             if self._recipe.data:
                 os.chdir(folder)
                 scratch.empty(root)

@@ -48,10 +48,24 @@ class Inert:
     def __iter__(self) -> Iterator["Inert"]:
         return (Inert(*self._shape[1:]) for _ in range(self._shape[0]))
 
+    def __len__(self) -> int:
+        return self._shape[0]
+
+    def __array__(self, *_: Any, **__: Any) -> Any:
+        """For `np.ravel(axes)`."""
+        items = import_module("numpy").empty(self._shape, dtype=object)
+        items.fill(NO_PLOTS)
+        return items
+
+    def __getattr__(self, name: str) -> Self:
+        if name.startswith("__array"):  # NumPy prefers its other protocols, if they are there
+            raise AttributeError(name)
+        return self
+
     def _absorb(self, *_: Any, **__: Any) -> Self:
         return self
 
-    __getattr__ = __call__ = __getitem__ = __setitem__ = __enter__ = _absorb
+    __call__ = __getitem__ = __setitem__ = __enter__ = _absorb
 
     def __exit__(self, *_: Any) -> None:
         return None

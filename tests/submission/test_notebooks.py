@@ -14,6 +14,7 @@ def cells_of(text):
 CELLS = cells_of(solved("adaline"))  # imports, standardize, Adaline, and the three trainers
 STUBS = cells_of(stub_of("adaline"))
 HEAD, MARK, TAIL = CELLS[3][1].partition("        for _ in range")
+BASE, METHOD, METHODS = CELLS[2][1].partition("    def predict")
 
 
 def mark(marker, cells, name="adaline.ipynb"):
@@ -30,6 +31,7 @@ def mark(marker, cells, name="adaline.ipynb"):
         STUBS + CELLS,
         CELLS + STUBS[1:],
         CELLS[::-1],
+        [*CELLS[:2], ["code", BASE], ["code", METHOD + METHODS], *CELLS[3:]],
         [*CELLS[:3], ["code", HEAD], ["markdown", "My loop:"], ["code", MARK + TAIL], *CELLS[4:]],
         [["markdown", text] for _, text in CELLS[:3]] + [["raw", CELLS[3][1]], *CELLS[4:]],
         [*CELLS, ["markdown", "I tried\n```\ndef standardize(X):\n    return X\n```"]],
@@ -42,7 +44,8 @@ def mark(marker, cells, name="adaline.ipynb"):
         [CELLS[1], ["code", " print(1)"], ["code", "    import numpy as np"], *CELLS[2:]],
     ],
     ids=[
-        *("plain", "copied", "stubs before", "stubs after", "moved", "split", "retyped", "quoted"),
+        *("plain", "copied", "stubs before", "stubs after", "moved", "methods apart", "split"),
+        *("retyped", "quoted"),
         *("magics", "cell magic", "magics in answers", "other languages", "scratch"),
         *("switched off", "indented"),
     ],

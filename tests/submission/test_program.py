@@ -78,6 +78,8 @@ def test_the_students_own_helper_module_is_found_but_not_a_fake_numpy():
         ("Helpers.py", "from Helpers import *"),
         ("helpers.py", "from . import (\n  helpers,\n)\nSEVEN = helpers.SEVEN"),
         ("helpers.py", "import importlib\nSEVEN = importlib.import_module('helpers').SEVEN"),
+        ("submission.py", "from submission import SEVEN"),
+        ("submission/maths.py", "from submission.maths import SEVEN"),
         ("utils/__init__.py", "from utils import SEVEN"),
         ("utils/__init__.py", "import utils\nSEVEN = utils.SEVEN"),
         ("utils/maths.py", "from utils.maths import SEVEN"),

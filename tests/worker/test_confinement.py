@@ -183,7 +183,7 @@ def test_no_other_process_can_be_signalled(confined, markers):
 
 def test_limits_cannot_be_lifted(confined):
     code = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (-1, -1))"
-    assert run(confined, code).status == "error"
+    assert "not allowed to raise" in problem(confined, code)
 
 
 @pytest.mark.parametrize(
