@@ -13,6 +13,7 @@ from benchmarks.course import COURSE, WHOLE
 from grader.course.outline import Exercise
 from grader.judging.marking import reference_submission
 from grader.proof.catalogue import Answer, Entry, answers_to
+from grader.release.solutions import helpers_of
 from grader.storage import write_atomically
 
 UNUSUAL = 0.25
@@ -88,7 +89,9 @@ def _code(answer: Answer) -> str:
     if answer.title not in _codes:
         module = answer.submission().modules[answer.exercise.module].text
         definition = _definition(module, answer.exercise)
-        _codes[answer.title] = f"{dedent(answer.entry.before)}\n{definition}"
+        helpers = [] if answer.base else helpers_of(COURSE, answer.exercise)
+        above = "".join(each.code for each in helpers) + dedent(answer.entry.before)
+        _codes[answer.title] = f"{above}\n{definition}"
     return _codes[answer.title]
 
 

@@ -96,6 +96,18 @@ class Adaline:
         return self.net_input(X)
 
 
+### BEGIN SOLUTION
+def _update(model: Adaline, X: np.ndarray, y: np.ndarray) -> float:
+    """Make one update, on a batch or on a single point, and return its cost before that."""
+    errors = y - model.net_input(X)
+    model.w_[1:] += model.eta * np.dot(errors, X)  # unlike @, np.dot also takes a number
+    model.w_[0] += model.eta * errors.sum()
+    return np.dot(errors, errors) / 2
+
+
+### END SOLUTION
+
+
 class AdalineGD(Adaline):
     """Batch Adaline: one update per epoch, from all points.
 
@@ -116,10 +128,8 @@ class AdalineGD(Adaline):
         ### BEGIN SOLUTION
         self.reset(X.shape[1])
         for _ in range(self.n_iter):
-            errors = y - self.net_input(X)
-            self.w_[1:] += self.eta * (errors @ X)
-            self.w_[0] += self.eta * errors.sum()
-            self.cost_.append(errors @ errors / 2)
+            cost = _update(self, X, y)
+            self.cost_.append(cost)
         return self
         ### END SOLUTION
 
@@ -158,10 +168,8 @@ class AdalineSGD(Adaline):
         self.reset(n)
         for _ in range(self.n_iter):
             order = self.rgen.permutation(m) if self.shuffle else np.arange(m)
-            errors = np.zeros(m)
-            for i in order:
-                errors[i] = self._learn_from(X[i], y[i])
-            self.cost_.append(errors @ errors / (2 * m))
+            cost = self._one_pass(X[order], y[order])
+            self.cost_.append(cost / m)
         return self
         ### END SOLUTION
 
@@ -174,18 +182,17 @@ class AdalineSGD(Adaline):
         ### BEGIN SOLUTION
         if not hasattr(self, "w_"):
             self.reset(X.shape[1])
-        for x, label in zip(X, y, strict=True):
-            self._learn_from(x, label)
+        self._one_pass(X, y)
         return self
         ### END SOLUTION
 
     ### BEGIN SOLUTION
-    def _learn_from(self, x: np.ndarray, label: float) -> float:
-        """Update on one point, and return the error that it had before."""
-        error = float(label - self.net_input(x))
-        self.w_[1:] += self.eta * error * x
-        self.w_[0] += self.eta * error
-        return error
+    def _one_pass(self, X: np.ndarray, y: np.ndarray) -> float:
+        """Update on each point in turn, and return the sum of their costs."""
+        cost = 0.0
+        for x, label in zip(X, y, strict=True):
+            cost += _update(self, x, label)
+        return cost
 
     ### END SOLUTION
 
@@ -230,10 +237,7 @@ class AdalineMiniBatch(Adaline):
             cost = 0.0
             for start in range(0, m, self.batch_size):
                 batch = order[start : start + self.batch_size]
-                errors = y[batch] - self.net_input(X[batch])
-                self.w_[1:] += self.eta * (errors @ X[batch])
-                self.w_[0] += self.eta * errors.sum()
-                cost += errors @ errors / 2
+                cost += _update(self, X[batch], y[batch])
             self.cost_.append(cost / m)
         return self
         ### END SOLUTION

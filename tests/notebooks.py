@@ -6,7 +6,8 @@ import sys
 from grader.release.markers import to_stub
 from grader.release.nbgrader_course import nbgrader_files
 from grader.release.publishing import publish
-from tests.answers import only, solved
+from grader.release.solutions import helpers_of
+from tests.answers import COURSE, only, solved
 from tests.commands import output_of, run
 from tests.downloads import rows_of
 
@@ -55,7 +56,8 @@ def grade_id(cell):
 def solution_of(name):
     [exercise] = only(f"{name}.{name}" if name == "sgd" else name).exercises
     pieces = solved(exercise.module).split("\n\n\n")
-    return next(each for each in pieces if each.startswith((f"def {name}(", f"class {name}")))
+    own = next(each for each in pieces if each.startswith((f"def {name}(", f"class {name}")))
+    return "".join(each.code for each in helpers_of(COURSE, exercise)) + own
 
 
 def with_body(name, body):

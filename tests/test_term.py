@@ -9,6 +9,7 @@ import pytest
 from tests.answers import copy_of_project, sgdkit, solved, stub_of, with_answer
 from tests.commands import output_of
 from tests.downloads import scores
+from tests.notebooks import solution_of
 
 COURSE_FILE = """
 name = "learning"
@@ -46,19 +47,6 @@ def without_verdicts(checks, exercise):
         if exercise in map(ast.unparse, given):
             del node.body[1:]
     return ast.unparse(tree)
-
-
-def with_class(text, name, source):
-    """`text`, with the class of that name from `source`."""
-    old, new = (
-        next(
-            ast.get_source_segment(it, n)
-            for n in ast.parse(it).body
-            if getattr(n, "name", "") == name
-        )
-        for it in (text, source)
-    )
-    return text.replace(old, new)
 
 
 @pytest.mark.slow
@@ -136,7 +124,7 @@ def test_three_homeworks_go_from_release_to_grades(tmp_path):
     for kit in (ann, bob, cy):
         run(kit, "update", "../kit3")
     for kit in (bob, cy):
-        write(kit, adaline=with_class(stub_of("adaline"), "AdalineGD", solved("adaline")))
+        write(kit, adaline=stub_of("adaline") + solution_of("AdalineGD"))
     run(cy, "check", status=1)
     run(cy, "update", "../answers2")
     assert "Not graded" not in run(cy, "check")

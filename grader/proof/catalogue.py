@@ -1,8 +1,8 @@
 """The catalogue of wrong answers and unusual right ones, each written as a change to a solution."""
 
 import ast
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from textwrap import dedent
 
@@ -14,7 +14,7 @@ from grader.course.outline import Exercise
 from grader.course.typed_toml import read_toml
 from grader.errors import UsageError
 from grader.judging.marking import reference_submission
-from grader.release.markers import Region, fill
+from grader.release.markers import Region, fill, regions
 from grader.release.stubs import stub_of
 from grader.submission.source import Source, Submission
 
@@ -33,6 +33,7 @@ class Entry(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class _Entries(msgspec.Struct, forbid_unknown_fields=True):
+    base: str | dict[str, str] = {}  # as an entry's `body`: what they all start from
     wrong: list[Entry] = []
     right: list[Entry] = []
 
@@ -43,6 +44,7 @@ class Answer:
     exercise: Exercise
     entry: Entry
     is_right: bool
+    base: Mapping[Region, str] = field(default_factory=dict)  # code in place of the solution's
 
     @property
     def title(self) -> str:
@@ -81,12 +83,16 @@ class Answer:
         return "\n".join(lines)
 
     def _body_for(self, region: Region) -> str | None:
-        body = self.entry.body
-        if region.definition != self.exercise.name:
-            return None
-        if isinstance(body, dict):
-            return body.get(region.function or "")
-        return None if region.function in (None, "__init__") else body
+        code = _code_for(region, self.exercise, self.entry.body)
+        return self.base.get(region) if code is None else code
+
+
+def _code_for(region: Region, exercise: Exercise, body: str | dict[str, str]) -> str | None:
+    if region.definition != exercise.name:
+        return None
+    if isinstance(body, dict):
+        return body.get(region.function or "helpers")
+    return None if region.function in (None, "__init__") else body
 
 
 def stub_submission(assignment: Assignment) -> Submission:
@@ -103,8 +109,10 @@ def all_scored(assignment: Assignment, exercises: Iterable[Exercise]) -> Assignm
 
 def answers_to(course: Course, exercise: Exercise) -> list[Answer]:
     entries = _read(course.module(exercise.module)).get(exercise.name, _Entries())
-    wrong = [Answer(course, exercise, entry, is_right=False) for entry in entries.wrong]
-    return wrong + [Answer(course, exercise, entry, is_right=True) for entry in entries.right]
+    marked = regions(reference_submission(course).modules[exercise.module].text)
+    base = {each: code for each in marked if (code := _code_for(each, exercise, entries.base))}
+    wrong = [Answer(course, exercise, entry, False, base) for entry in entries.wrong]
+    return wrong + [Answer(course, exercise, entry, True, base) for entry in entries.right]
 
 
 def texts_in(module: Module, exercise: Exercise) -> dict[str, str]:

@@ -18,6 +18,7 @@ from grader.judging.pool import Setup, run_jobs
 from grader.proof.catalogue import Answer, Entry
 from grader.proof.completeness import require_usable
 from grader.release.markers import regions
+from grader.release.solutions import helpers_of
 
 EQUIVALENTS = "equivalent-mutants.toml"
 _Equivalents = dict[str, dict[str, str]]  # by exercise and changed line, why it is no mistake
@@ -59,15 +60,14 @@ def mutate(assignment: Assignment, seed: int = 0, jobs: int | None = None) -> Fi
 
 
 def mutants_of(course: Course, exercise: Exercise) -> Iterator[Answer]:
-    """Each mutant is named after its changed line."""
+    """Of its own code and of the helpers that it calls. Each is named after its changed line."""
     source = reference_submission(course).modules[exercise.module].text
-    for region in regions(source):
-        for code in _mutations(region.code) if region.definition == exercise.name else ():
+    own = [each for each in regions(source) if each.definition == exercise.name]
+    for region in own + helpers_of(course, exercise):
+        for code in _mutations(region.code):
             lines = ndiff(region.code.split("\n"), code.split("\n"))
             changed = " ".join(line[2:].strip() for line in lines if line.startswith("+ "))
-            yield Answer(
-                course, exercise, Entry(changed, body={region.function or "": code}), False
-            )
+            yield Answer(course, exercise, Entry(changed), False, {region: code})
 
 
 def _mutations(code: str) -> Iterator[str]:

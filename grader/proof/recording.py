@@ -5,6 +5,7 @@ import warnings
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import redirect_stdout, suppress
+from dataclasses import replace
 from functools import partial
 from itertools import combinations, islice
 from pathlib import Path
@@ -109,7 +110,7 @@ def _combinations(answers: Sequence[Answer]) -> Iterator[tuple[Answer, list[Entr
             title = " + ".join(each.name for each in entries)
             before = "\n".join(each.before for each in entries)
             entry = Entry(title, names, edit=edit, before=before)
-            answer = Answer(edits[0].course, edits[0].exercise, entry, is_right=False)
+            answer = replace(edits[0], entry=entry)
             with suppress(UsageError, SyntaxError):  # one edit has undone what another needs
                 compile(answer.module_text, "", "exec")
                 yield answer, entries

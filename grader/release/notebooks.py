@@ -119,9 +119,8 @@ def _pieces(solution: str, names: list[str]) -> Iterator[tuple[str | None, str]]
             end = len(lines)
         given = "".join(lines[start:first])
         if "BEGIN SOLUTION" in given:  # a marked helper, which only an answer cell may hold
-            yield None, to_stub(given)
-            first = start
-        elif given.strip():
+            given, first = to_stub(given), start
+        if given.strip():
             yield None, given
         yield statement.name, "".join(lines[first:end])
         start = end

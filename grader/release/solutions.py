@@ -4,9 +4,9 @@ import ast
 from collections.abc import Collection
 
 from grader.course.assignment import Assignment
-from grader.course.course import Module
-from grader.course.outline import names_by_module
-from grader.release.markers import Region, fill, to_stub
+from grader.course.course import Course, Module
+from grader.course.outline import Exercise, names_by_module
+from grader.release.markers import Region, fill, regions, to_stub
 from grader.release.publishing import Files
 from grader.release.templating import render
 from grader.submission.published import FOLDER, first_line
@@ -24,6 +24,20 @@ def solution_files(assignment: Assignment) -> Files:
         files[path] = (first_line(each.id for each in solved) + code).encode()
     readme = render("solutions-readme.md", title=assignment.title, answers=answers, folder=FOLDER)
     return {"README.md": readme, **files}
+
+
+def helpers_of(course: Course, exercise: Exercise) -> list[Region]:
+    """The marked regions outside any exercise that its solution needs."""
+    module = course.module(exercise.module)
+    source = module.solution.read_text(encoding="utf-8-sig")
+    others = {each.name for each in module.exercises} - {exercise.name}
+    needed = _needed(source, [exercise.name], others)
+    return [
+        region
+        for region in regions(source)
+        if not region.definition
+        and any(needed & _bound_by(node) for node in ast.parse(region.code).body)
+    ]
 
 
 def _with_answers(module: Module, names: Collection[str]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from grader.submission.source import Source, Submission
-from grader.submission.statements import statements_of
+from grader.submission.statements import Statement, statements_of
 
 FOLDER = "published"
 _MARK = "# Published solutions:"
@@ -59,9 +59,27 @@ def _without(ids: Collection[str], source: Source, exercise_names: frozenset[str
     """Line numbers stay. Helpers go with the last answer that could need them."""
     solved, lines = solved_in(source), list(source.lines)
     names = {id.partition(".")[2] for id in solved if id in ids}
-    takes_helpers = len(names) == len(solved) and is_as_published(source, exercise_names)
-    for each in statements_of(source, exercise_names):
-        if each.name and (each.name in names or takes_helpers):
+    statements = list(statements_of(source, exercise_names))
+    if is_as_published(source, exercise_names):
+        others = {id.partition(".")[2] for id in solved} - names
+        kept = _reached(others, [each for each in statements if each.name not in names])
+        names |= _reached(names, statements) - kept
+    for each in statements:
+        if each.name in names:
             blank = [""] * (each.last_line - each.first_line)
             lines[each.first_line - 1 : each.last_line] = [_UNSOLVED.format(each.name), *blank]
     return replace(source, text="\n".join(lines))
+
+
+def _reached(names: set[str], statements: list[Statement]) -> set[str]:
+    """These names, and all that their definitions lead to."""
+    uses: dict[str, set[str]] = {}
+    for each in statements:
+        for name in each.binds:
+            uses.setdefault(name, set()).update(each.uses)
+    reached, pending = set(names), list(names)
+    while pending:
+        found = uses.get(pending.pop(), set()) - reached
+        reached |= found
+        pending += found
+    return reached

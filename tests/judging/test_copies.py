@@ -98,7 +98,7 @@ def test_past_the_limit_of_copies_a_grade_is_held_unless_it_is_full(instructor):
     assert mark(instructor, dict.fromkeys(files, WRONG)).score == 17
 
 
-HEAD, KEYWORD, TAIL = solved("adaline").partition("class AdalineGD(")
+HEAD, KEYWORD, TAIL = solved("adaline").partition("def _update(")
 TRAINERS = f"import numpy as np\n{KEYWORD}{TAIL}"
 LINEAR, _, TOY = solved().partition("def toy_net_loss")
 

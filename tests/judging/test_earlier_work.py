@@ -8,6 +8,7 @@ from grader.judging.marking import Marker
 from grader.release.solutions import solution_files
 from grader.reports.pages import feedback_page, report_page
 from grader.submission.manifest import NAME, Manifest
+from grader.submission.published import without_solutions_to
 from tests.answers import COURSE, only, solved, statuses, stub_of, submission, with_answer
 
 HW1 = replace(only("minibatch_gradient", "adaline.Adaline"), name="hw1")
@@ -70,7 +71,7 @@ def test_a_published_file_that_is_not_needed_is_not_packed(student):
 
 def test_a_base_class_of_an_earlier_assignment_stands_in(instructor, student):
     text = solved("adaline")
-    start, end = text.index("class Adaline:"), text.index("class AdalineGD")
+    start, end = text.index("class Adaline:"), text.index("def _update")
     stub = stub_of("adaline")
     own = text[:start] + stub[stub.index("class Adaline:") : stub.index("class AdalineGD")]
     own += text[end:]
@@ -110,9 +111,20 @@ def test_a_published_answer_earns_nothing_for_itself(instructor, student, own):
 
 def test_solutions_hold_no_later_answer_or_its_helpers():
     text = PUBLISHED["published/adaline.py"].decode()
-    assert "SOLUTION" not in text and "_learn_from" not in text
+    assert "SOLUTION" not in text and "_update" not in text
     assert text.count("NotImplementedError") == stub_of("adaline").count("NotImplementedError") - 2
-    assert b"def _learn_from" in solution_files(only("AdalineSGD"))["published/adaline.py"]
+    for trainer in ("AdalineGD", "AdalineSGD", "AdalineMiniBatch"):
+        text = solution_files(only(trainer))["published/adaline.py"].decode()
+        assert "def _update" in text and ("_one_pass" in text) == (trainer == "AdalineSGD")
+
+
+def test_a_published_helper_is_cut_with_the_last_answer_that_calls_it():
+    work = submission(solution_files(only("adaline")))
+    trainers = ["adaline.AdalineGD", "adaline.AdalineSGD", "adaline.AdalineMiniBatch"]
+    for count in (1, 2, 3):
+        text = without_solutions_to(trainers[:count], work).files["published/adaline.py"]
+        assert b"np.where(self.net_input(X)" in text
+        assert (b"model.eta" in text) == (count < 3)
 
 
 def packed(name, checks=None, **modules):

@@ -5,6 +5,7 @@ import pytest
 from grader.handins.own_work import read_own_work
 from grader.judging.marking import reference_submission
 from grader.record import to_json
+from grader.submission.program import Program
 from tests.answers import (
     COURSE,
     SAMPLES,
@@ -123,9 +124,22 @@ def test_a_helper_in_the_students_base_class_survives_the_swap(instructor):
     text = with_answer("Adaline", edit={"self.w_[0] + X": "X"})
     helper = "    def errors(self, X, y):\n        return y - self.net_input(X)\n\n    def reset("
     text = text.replace("    def reset(", helper).replace(
-        "= y - self.net_input(X)", "= self.errors(X, y)"
+        "= y - model.net_input(X)", "= model.errors(X, y)"
     )
     assert statuses(instructor.mark(submission(adaline=text), "", ADALINE)) == {"Adaline": "failed"}
+
+
+def test_the_base_class_stands_in_without_the_trainers_update(instructor):
+    [base] = only("Adaline").exercises
+    plan = Program(submission(adaline=solved("adaline"))).plan(base)
+    assert "_update" not in {name for each in plan.statements for name in each.binds}
+
+    # So the student's own helper of that name is used, whether it is right or wrong.
+    text = with_answer("Adaline", edit={"self.w_[0] + X": "X"})
+    assert list(statuses(instructor.mark(submission(adaline=text), "", ADALINE))) == ["Adaline"]
+    text = text.replace("model.w_[0] +=", "model.w_[0] -=")
+    found = statuses(instructor.mark(submission(adaline=text), "", ADALINE))
+    assert found == dict.fromkeys(["Adaline", *TRAINERS], "failed")
 
 
 def test_a_mistake_costs_once_in_a_single_file_too(instructor):
@@ -142,7 +156,7 @@ def test_a_wrong_method_that_is_added_below_its_class_costs_once(instructor):
 
 
 def test_an_own_mistake_on_top_of_an_earlier_one_gets_its_own_marks_and_diagnosis(instructor):
-    own = {"edit": {"self.w_[0] += self.eta * errors.sum()": "pass"}}
+    own = {"edit": {"append(cost)": "append(2 * cost)"}}
     alone = with_answer("AdalineGD", **own)
     both = with_answer("Adaline", alone, edit={"self.w_[0] + X": "-X"})
     first, second = (
