@@ -10,8 +10,8 @@ from unittest.mock import patch
 from benchmarks.classes import students
 from benchmarks.course import COURSE, WHOLE
 from benchmarks.grading import grade
-from benchmarks.timing import Figure
-from grader.course.course import EXERCISES, SOLUTIONS
+from benchmarks.timing import SGDKIT, Figure, timed
+from grader.course.course import EXERCISES, SOLUTIONS, SUPPORT
 from grader.course.outline import names_by_module
 
 
@@ -48,6 +48,13 @@ def _runs(folder: Path, size: int, modules: Sequence[str]) -> Iterator[Figure]:
         for title, count in (("one check", 1), ("all checks", 0)):
             checks.write_text(_mended(checks.read_text("utf-8"), count), "utf-8")
             yield f"after {title} of {module}", again()
+        checks.write_text(_mended(checks.read_text("utf-8"), 0), "utf-8")
+        timed(*SGDKIT, "stubs", cwd=course)
+        yield "the same, once `stubs` has run", again()
+        with (course / EXERCISES / SUPPORT / module / "trials.py").open("ab") as trials:
+            trials.write(b"# mended\n")
+        timed(*SGDKIT, "stubs", cwd=course)
+        yield f"after the trials of {module}, and `stubs`", again()
 
 
 def _mended(checks: str, count: int) -> str:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 PARTIAL_FILES = ".[0-9]*-[0-9]*.partial"  # what a killed `write_atomically` leaves
@@ -12,7 +13,15 @@ _LITTER = ("__pycache__", "desktop.ini", "Thumbs.db")
 
 def is_litter(path: Path) -> bool:
     """Left by Python, an editor or a file manager."""
-    return any(p in _LITTER or p.startswith(".") or p.endswith("~") for p in path.parts)
+    return not all(map(_is_wanted, path.parts))
+
+
+def files_in(folder: Path) -> Iterator[Path]:
+    """At any depth and without litter, in the same order on every system."""
+    for place, folders, names in os.walk(folder, followlinks=True):
+        folders[:] = sorted(filter(_is_wanted, folders))
+        paths = (Path(place, name) for name in sorted(filter(_is_wanted, names)))
+        yield from filter(Path.is_file, paths)
 
 
 def is_portable(name: str) -> bool:
@@ -40,3 +49,7 @@ def write_atomically(path: Path, data: bytes) -> None:
         raise OSError(error.errno, f"{error.strerror}{advice}", str(path)) from None
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _is_wanted(name: str) -> bool:
+    return not (name in _LITTER or name.startswith(".") or name.endswith("~"))

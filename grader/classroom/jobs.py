@@ -1,5 +1,6 @@
 """Marks hand-ins in the pool's processes. No fault there becomes a zero, or stops the others."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
@@ -18,11 +19,13 @@ from grader.handins.handin import HandIn
 from grader.handins.reading import read_hand_in
 from grader.judging.cache import TrialCache
 from grader.judging.marking import Marker, reference_submission
+from grader.judging.observations import Observations
 from grader.judging.pool import Setup, run_jobs
 from grader.processes import usable_cores
 from grader.proof.recording import record_mistakes
 from grader.record import Fingerprint, Record, Scale, to_json
 from grader.reports.pages import feedback_page
+from grader.reports.summary import Effort
 from grader.submission.written import written_answers
 from grader.words import some_of
 
@@ -43,6 +46,7 @@ class Shared:
     guarantees: list[str]
     scale: Scale | None
     setting: str  # of `Fingerprints`
+    observations: Observations
 
 
 @dataclass(frozen=True)
@@ -52,8 +56,7 @@ class Graded:
     record: bytes
     page: bytes
     trials: bytes | None = None
-    tried: list[str] = field(default_factory=list)  # the exercise of each trial that was run
-    reused: int = 0  # how many others there were
+    effort: Effort = field(default_factory=Effort)
 
 
 @dataclass(frozen=True)
@@ -115,13 +118,14 @@ def _work(shared: Shared, marker: Marker, job: Job | None) -> Graded | _SelfTest
     try:
         submission = read_hand_in(job.hand_in, marker.course)
         earlier = read_trials(job.trials) if job.trials else {}
-        trials = TrialCache(earlier, _versions(marker, shared.setting).of)
+        trials = TrialCache(earlier, _versions(marker, shared.setting).of, shared.observations)
         marked = marker.mark_in_detail(submission, job.hand_in.student, cache=trials)
         marked.record.written = written_answers(submission, assignment.questions, decoded)
         job = _to_be_repeated(job) if marked.is_disturbed else job
         graded = _finished(job, shared, marked.record, assignment)
         packed = packed_trials(trials.used) if trials.used.keys() != earlier.keys() else None
-        return replace(graded, trials=packed, tried=trials.tried, reused=trials.reused)
+        effort = Effort(Counter(trials.tried), trials.judged_again, trials.reused)
+        return replace(graded, trials=packed, effort=effort)
     except Exception as fault:
         return _ungraded(job, shared, fault, assignment, seed)
 

@@ -15,6 +15,7 @@ from grader.classroom.rescaling import scale_for
 from grader.classroom.roster import Roster
 from grader.classroom.state import ClassState
 from grader.classroom.store import Store, in_brief, open_store
+from grader.classroom.stored_trials import sweep_observations
 from grader.classroom.workload import workload
 from grader.course.typed_toml import read_toml
 from grader.decisions.entries import ClassFile
@@ -23,6 +24,7 @@ from grader.decisions.ledger import CLASS
 from grader.decisions.rubrics import copy_rubrics
 from grader.downloads.download import read_download
 from grader.handins.handin import HandIn
+from grader.judging.observations import Observations
 from grader.judging.pool import Setup
 from grader.record import Record, from_json
 from grader.reports.summary import Effort, Outcome
@@ -78,9 +80,10 @@ def grade_class(
         fingerprints, effort = Fingerprints.of(setup), Effort()
         work = workload(plan, records, fingerprints, store, state.ledger, place)
         scale = scale_for(Record(student="", score=None, max_score=setup.assignment.total), roster)
-        shared = Shared(guarantees_of(setup.confinement), scale, fingerprints.setting)
+        guarantees, observations = guarantees_of(setup.confinement), Observations(store.observed)
+        shared = Shared(guarantees, scale, fingerprints.setting, observations)
         for graded in track(grade_all(work.jobs, shared, setup, processes), len(work.jobs)):
-            effort.add(graded.tried, graded.reused)
+            effort.add(graded.effort)
             with store.deciding():
                 withdraw_sheets(store)
                 _save(store, graded, records, fingerprints.is_course_unedited())
@@ -96,6 +99,8 @@ def grade_class(
             for name in plan.retired:
                 withdraw_sheets(store)
                 store.retire(records[name])
+            if work.jobs or plan.retired:
+                sweep_observations(store)
             stored = store.read_all()[0]
             adjustments.ensure_file(store, stored.values())
             state = ClassState(store, stored, deadline, roster, plan.hand_ins)

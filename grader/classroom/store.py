@@ -35,6 +35,15 @@ class _Versioned(msgspec.Struct):
 class Store:
     folder: Path
 
+    @property
+    def trials(self) -> Path:
+        return self.folder / _TRIALS
+
+    @property
+    def observed(self) -> Path:
+        """No student's name can give this one, which has a dot."""
+        return self.trials / ".observed"
+
     def record_path(self, student: str) -> Path:
         return self.folder / _RESULTS / f"{file_stem(student)}.json"
 
@@ -42,7 +51,7 @@ class Store:
         return self.folder / page_path(student)
 
     def trials_path(self, student: str) -> Path:
-        return self.folder / _TRIALS / file_stem(student)
+        return self.trials / file_stem(student)
 
     def read(self, student: str) -> Record:
         return from_json(self.record_path(student).read_bytes())

@@ -11,11 +11,13 @@ from pathlib import Path
 import msgspec
 
 from grader.course.check_definition import Cases, Check, checks_in
-from grader.course.course import EXERCISES, SUPPORT, Course, Module
+from grader.course.course import EXERCISES, SUPPORT, Course
+from grader.course.dependencies import part_for_cases
+from grader.course.support import support_files
 from grader.errors import GraderFault, UsageError
 from grader.hashing import fingerprint
 from grader.processes import python_command
-from grader.storage import cache_folder, is_litter, write_atomically
+from grader.storage import cache_folder, write_atomically
 from grader.worker.mount import Mount
 from grader.worker.plain import Case, decode
 
@@ -98,7 +100,7 @@ def named_cases(code: Mount, module: str) -> dict[str, Cases]:
 
 def read_or_draw(course: Course, modules: list[str], draw: str) -> dict[str, ModuleCases]:
     """Each module's cases in this draw. Those that are not stored yet are drawn, and cached."""
-    names = {module: file_name(course.module(module), draw) for module in modules}
+    names = {module: file_name(course, module, draw) for module in modules}
     found = {module: cases for module, name in names.items() if (cases := _read(course, name))}
     if missing := [module for module in modules if module not in found]:
         for module, cases in _draw_in_clean_process(course, missing, draw).items():
@@ -108,21 +110,13 @@ def read_or_draw(course: Course, modules: list[str], draw: str) -> dict[str, Mod
     return found
 
 
-def file_name(module: Module, draw: str) -> str:
+def file_name(course: Course, module: str, draw: str) -> str:
+    """Mending a verdict leaves it as it is, so that the cases are not drawn again."""
     engine = Path(__file__).parent
     tools = [engine / "drawing.py", engine / "strategies.py", engine.parent / "worker" / "plain.py"]
-    of_tools = fingerprint(*map(Path.read_bytes, tools))[:4]
-    return f"{module.name}-{draw}-{checks_version(module)}{of_tools}.msgpack"
-
-
-def checks_version(module: Module) -> str:
-    """A hash of the files that decide this module's marks. Symptoms decide none."""
-    files = [module.checks]
-    for folder in (module.support, module.support.parent / "shared"):
-        names = sorted(path.relative_to(folder).parts for path in folder.rglob("*"))
-        inside = (Path(*name) for name in names if name[0] not in ("symptoms", "symptoms.py"))
-        files += filter(Path.is_file, (folder / name for name in inside if not is_litter(name)))
-    return fingerprint(*map(Path.read_bytes, files))
+    own = "\n".join(part_for_cases(course.module(module).checks.read_bytes())).encode()
+    others = map(Path.read_bytes, (*support_files(course, module), *tools))
+    return f"{module}-{draw}-{fingerprint(own, *others)}.msgpack"
 
 
 def _read(course: Course, name: str) -> ModuleCases | None:

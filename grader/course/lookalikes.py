@@ -5,9 +5,11 @@ It keeps one number per wrong value, so it can ship in the kit without giving an
 """
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -16,6 +18,7 @@ import numpy as np
 from grader.course import bank
 from grader.course.course import EXERCISES, Course, Module
 from grader.course.scaling import Factor, fit_factor
+from grader.course.support import checks_version
 from grader.course.symptoms import Attempt, Attempts
 from grader.storage import cache_folder
 from grader.worker.plain import Case, encode
@@ -37,6 +40,14 @@ class Table(msgspec.Struct):
     cells: bytes  # compressed
     # Mistakes with a symptom in code, which names them. Their rows only keep a pair from matching.
     coded: list[str] = []
+    # For making the next table from this one: each row's entries in the catalogue, and a hash of
+    # all that each run's columns were made from.
+    mistakes: list[tuple[int, ...]] = []
+    versions: list[str] = []
+
+    def unpacked(self) -> np.ndarray:
+        cells = np.frombuffer(zlib.decompress(self.cells), CELL)
+        return cells.reshape(len(self.rows), len(self.columns))
 
 
 @dataclass(frozen=True)
@@ -46,8 +57,8 @@ class Match:
     factor: Factor | None = None  # by which the answer differs from those mistakes
 
 
-def file_name(module: Module) -> str:
-    return f"{module.name}-mistakes-{bank.file_name(module, bank.KIT).rpartition('-')[2]}"
+def file_name(course: Course, module: Module) -> str:
+    return f"{module.name}-mistakes-{checks_version(course, module.name)}.msgpack"
 
 
 class Tables(msgspec.Struct):
@@ -59,17 +70,39 @@ class Tables(msgspec.Struct):
 
 def read_tables(course: Course, module: Module) -> list[Tables]:
     """Every stored copy. The one in the cache comes first, since it is the newer."""
+    name = file_name(course, module)
+    return _read_all(folder / name for folder in (cache_folder(), *_shipped(course)))
+
+
+def earlier_tables(course: Course, module: Module) -> list[Tables]:
+    """Those that came with the course and the latest in the cache, for whatever checks."""
+    pattern = f"{module.name}-mistakes-*.msgpack"
+    cached = sorted(cache_folder().glob(pattern), key=lambda path: path.stat().st_mtime)
+    return _read_all(
+        [*cached[-1:], *(it for each in _shipped(course) for it in each.glob(pattern))]
+    )
+
+
+def _shipped(course: Course) -> list[Path]:
+    return [each / EXERCISES / bank.SHIPPED for each in course.folders]
+
+
+def _read_all(paths: Iterable[Path]) -> list[Tables]:
     found = []
-    for folder in (cache_folder(), *(each / EXERCISES / bank.SHIPPED for each in course.folders)):
+    for path in paths:
         with suppress(OSError, msgspec.DecodeError):
-            data = (folder / file_name(module)).read_bytes()
-            found.append(msgspec.msgpack.decode(data, type=Tables))
+            found.append(_decoded(path.read_bytes()))
     return found
 
 
-def key_of(attempt: Attempt) -> tuple[str, int]:
-    given = {name: value for name, value in vars(attempt.case).items() if name != "known"}
-    return attempt.check, zlib.crc32(encode(Case(**given)))
+@lru_cache(maxsize=16)  # each diagnosis reads its module's
+def _decoded(data: bytes) -> Tables:
+    return msgspec.msgpack.decode(data, type=Tables)
+
+
+def key_of(check: str, case: Case) -> tuple[str, int]:
+    given = {name: value for name, value in vars(case).items() if name != "known"}
+    return check, zlib.crc32(encode(Case(**given)))
 
 
 def cell_of(attempt: Attempt) -> tuple[int, int, float]:
@@ -90,11 +123,10 @@ class Lookalikes:
     """Compares one answer's attempts with each row of a table."""
 
     def __init__(self, table: Table, attempts: Attempts) -> None:
-        by_key = {key_of(each): each for each in attempts}
+        by_key = {key_of(each.check, each.case): each for each in attempts}
         columns = [column for column, key in enumerate(table.columns) if key in by_key]
         self._rows, self._attempts = table.rows, [by_key[table.columns[at]] for at in columns]
-        cells = np.frombuffer(zlib.decompress(table.cells), CELL)
-        self._recorded = cells.reshape(len(table.rows), len(table.columns))[:, columns]
+        self._recorded = table.unpacked()[:, columns]
         answer, recorded = (
             np.array([cell_of(each) for each in self._attempts], CELL),
             self._recorded,

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 
+from grader.course.dependencies import top_level
 from grader.errors import UsageError
 
 
@@ -67,10 +68,14 @@ def _unknown(word: str, among: tuple[Exercise, ...]) -> str:
 
 def read_declarations(path: Path) -> tuple[float, list[Exercise]]:
     """A check file's `POSITION` and its exercises."""
-    position, exercises = float("inf"), []
+    position, exercises = float("inf"), list[Exercise]()
     text = path.read_bytes()
     # A file without exercises is a student's own test, and may have syntax errors.
-    for statement in ast.parse(text, path).body if b"Exercise(" in text else ():
+    if b"Exercise(" not in text:
+        return position, exercises
+    for statement in (
+        top_level(text) or ast.parse(text, path).body
+    ):  # the second says what is broken
         match statement:
             case ast.Assign(targets=[ast.Name("POSITION")], value=value):
                 position = ast.literal_eval(value)

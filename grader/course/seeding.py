@@ -22,14 +22,19 @@ def same_draws(function: Callable[..., Any] | None = None) -> Iterator[None]:
     seeding = vars(np.random.bit_generator)
     undo += [partial(random.setstate, random.getstate())]
     undo += [partial(seeding.update, randbits=seeding["randbits"])]
-    random.seed(0)
-    np.random.seed(0)
-    seeding["randbits"] = random.Random(0).getrandbits
+    seed_everything()
     try:
         yield
     finally:
         for step in filter(None, undo):
             step()
+
+
+def seed_everything() -> None:
+    """Start the global and unseeded generators again. Call it inside `same_draws`."""
+    random.seed(0)
+    np.random.seed(0)
+    vars(np.random.bit_generator)["randbits"] = random.Random(0).getrandbits
 
 
 def _restorer(value: Any) -> Callable[[], Any] | None:

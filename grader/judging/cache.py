@@ -7,6 +7,7 @@ import msgspec
 
 from grader.course.outline import Exercise
 from grader.hashing import digest
+from grader.judging.observations import Observation, Observations
 from grader.record import ExerciseResult
 from grader.submission.plan import Plan
 from grader.worker.protocol import Raised
@@ -24,12 +25,18 @@ class TrialResult(msgspec.Struct):
     busy_at: tuple[int, int] | None = None  # at a time-out: the statement, and the line within it
     lacking: str | None = None  # what it missed in WebAssembly, and would have had natively
     is_disturbed: bool = False  # the machine may have cut it short, so it is never kept
+    observed: tuple[str, str] | None = None  # the key of what was judged, and the name of its file
+
+
+# Runs a trial, or only judges the observation given. It returns one if that may be stored.
+Runner = Callable[[Observation | None], tuple[TrialResult, Observation | None]]
 
 
 class Version(NamedTuple):
     """Hashes of what the course contributes to the trial of one exercise."""
 
-    checks: str = ""
+    trials: str = ""  # what the answer meets: the cases, and the code that calls it
+    checks: str = ""  # those, and the verdicts
     diagnoses: str = ""
 
 
@@ -40,10 +47,14 @@ class TrialCache:
         self,
         earlier: Mapping[str, TrialResult] | None = None,
         version_of: Callable[[Exercise], Version] = lambda _: Version(),
+        observations: Observations | None = None,
     ) -> None:
         self._earlier, self._version_of = earlier or {}, version_of
+        self._observations = observations
+        self._observed = dict(each.observed for each in self._earlier.values() if each.observed)
         self.used: dict[str, TrialResult] = {}
         self.tried: list[str] = []  # the exercise of each trial that had to be run
+        self.judged_again = 0  # how many were judged from a stored observation
 
     @property
     def reused(self) -> int:
@@ -55,7 +66,7 @@ class TrialCache:
         exercise: Exercise,
         plans: Sequence[Plan],
         conditions: object,
-        run: Callable[[], TrialResult],
+        run: Runner,
     ) -> TrialResult:
         """`plans` are the answer's and its stand-ins'. `conditions` is all else that matters.
 
@@ -64,16 +75,17 @@ class TrialCache:
         """
         version = self._version_of(exercise)
         sources = [source for plan in plans for source in plan.sources]
+        texts = [source.digest for source in sources]
         code = [plan.digest() for plan in plans]
         of_pass = digest((exercise.id, version.checks, conditions, code))
         of_failure = digest((of_pass, version.diagnoses))
-        of_place = digest((of_failure, [source.digest for source in sources]))
+        of_place = digest((of_failure, texts))
         for key in (of_pass, of_failure, of_place):
             if found := self.used.get(key) or self._earlier.get(key):
                 break
         else:
-            found = run()
-            self.tried.append(exercise.id)
+            of_observation = digest((exercise.id, version.trials, conditions, code, texts))
+            found = self._new_result(exercise, of_observation, run)
             if found.is_disturbed:
                 return found
             if _names_any(found, {source.name for source in sources}):
@@ -82,6 +94,19 @@ class TrialCache:
                 key = of_pass if found.result.status == "passed" else of_failure
         self.used[key] = found
         return found
+
+    def _new_result(self, exercise: Exercise, key: str, run: Runner) -> TrialResult:
+        store, name = self._observations, self._observed.get(key)
+        earlier = store.read(name) if store and name else None
+        result, observation = run(earlier)
+        if name and earlier and observation is earlier:
+            self.judged_again += 1
+            result.observed = key, name
+        else:
+            self.tried.append(exercise.id)
+            if store and observation and not result.is_disturbed:
+                result.observed = key, store.write(observation)
+        return result
 
 
 def _names_any(trial: TrialResult, files: Collection[str]) -> bool:

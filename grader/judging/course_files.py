@@ -1,12 +1,12 @@
 """The files of a course and of the engine that bear on a grade, and their hashes."""
 
-import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
 from grader.course.course import EXERCISES, SOLUTIONS, SUPPORT, Course
-from grader.hashing import digest
+from grader.hashing import digest, fingerprint
+from grader.storage import files_in
 
 # These are made from the others, or reach a record only through the assignment or the decisions.
 _LEFT_OUT = (
@@ -23,17 +23,9 @@ def course_files(course: Course) -> list[Path]:
     return [path for path in files if not any(map(path.match, _LEFT_OUT))]
 
 
-def files_in(folder: Path) -> Iterator[Path]:
-    """At any depth, without hidden files and bytecode."""
-    for place, folders, names in os.walk(folder, followlinks=True):
-        folders[:] = sorted(it for it in folders if not it.startswith((".", "__pycache__")))
-        paths = (Path(place, name) for name in sorted(names) if not name.startswith("."))
-        yield from filter(Path.is_file, paths)
-
-
 def files_digest(paths: Iterable[Path]) -> str:
-    """It stays the same when the course is moved."""
-    return digest([(path.name, digest(path.read_bytes())) for path in paths])
+    """It stays the same when the course is moved, or its line ends are changed."""
+    return digest([(path.name, fingerprint(path.read_bytes())) for path in paths])
 
 
 @cache

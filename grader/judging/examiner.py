@@ -8,6 +8,7 @@ from grader.course.bank import Bank
 from grader.course.check_definition import checks_of
 from grader.course.outline import Exercise
 from grader.judging.cache import TrialCache, TrialResult
+from grader.judging.observations import Observation
 from grader.judging.obstacles import load_problems, without_answer
 from grader.judging.scoring import without_trial
 from grader.judging.trial import Trial, only_marks_of
@@ -94,10 +95,14 @@ class Examiner:
             errors = [Raised("SyntaxError", "")] if obstacle.status == "error" else []
             return Examined(obstacle, errors=errors)
 
-        def run() -> TrialResult:
+        def run(earlier: Observation | None) -> tuple[TrialResult, Observation | None]:
             recipes, judges = [each.recipe() for each in stand_ins], self._judges_of(exercise)
             trial = Trial(exercise, plan, recipes, judges, self.launcher, self._send, self.skipped)
-            return only_marks_of(trial.run()) if marks_only else trial.run()
+            result, observation = trial.run(earlier)
+            if marks_only:
+                return only_marks_of(result), None
+            # What an oracle told the answer is part of the checks, which may change.
+            return result, None if any(it.group.checks[0].oracle for it in judges) else observation
 
         steps = enumerate(plan.statements if self.skipped else ())
         skipped_steps = [step for step, each in steps if each in self.skipped]

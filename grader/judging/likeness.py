@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from grader.course.outline import Exercise
+from grader.submission.names import statements_in
 from grader.submission.program import Program
 from grader.submission.source import Source
 from grader.submission.statements import Statement, statements_of
-from grader.submission.structure import structure, variables
+from grader.submission.structure import is_docstring, structure, variables
 
 # In words of `structure`, of which a line of code has about 15.
 _OBVIOUS = 30  # so much of any answer may be the only natural way to write it
@@ -19,6 +20,7 @@ class _Original:
     """The reference's answer to one exercise."""
 
     definition: Statement
+    outline: list[type]
     words: tuple[str, ...]
     variables: set[str]
     weight: int  # its words beyond the stub's and the obvious ones
@@ -42,7 +44,7 @@ class Likeness:
         if exercise.id not in self._originals:
             self._originals[exercise.id] = self._original(exercise)
         theirs, ours = _definition(program, exercise), self._originals[exercise.id]
-        if not (theirs and ours and ours.weight):
+        if not (theirs and ours and ours.weight) or _outline(theirs) != ours.outline:
             return 0
         is_same = theirs.structure == ours.definition.structure  # which is at hand
         if not (is_same or _words(theirs) == ours.words):
@@ -55,7 +57,9 @@ class Likeness:
             return None
         words = _words(definition)
         weight = max(len(words) - self._given(exercise) - _OBVIOUS, 0)
-        return _Original(definition, words, variables(definition.node), weight)
+        return _Original(
+            definition, _outline(definition), words, variables(definition.node), weight
+        )
 
     def _given(self, exercise: Exercise) -> int:
         """How much of the answer the stub holds already."""
@@ -69,6 +73,11 @@ class Likeness:
 def _definition(program: Program, exercise: Exercise) -> Statement | None:
     plan = next(program.plans(exercise), None)
     return plan.definitions[-1] if plan and plan.definitions else None
+
+
+def _outline(definition: Statement) -> list[type]:
+    """The kinds of its statements. Most answers differ here, and this is far quicker to see."""
+    return [type(each) for each in statements_in(definition.node) if not is_docstring(each)]
 
 
 def _words(definition: Statement) -> tuple[str, ...]:

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from grader.course.assignment import Assignment
-from grader.course.bank import checks_version
 from grader.course.outline import Exercise, names_by_module
+from grader.course.support import checks_version
 from grader.submission.source import Submission
 from grader.words import some_of
 
@@ -42,6 +42,6 @@ def with_older_checks(submission: Submission, assignment: Assignment) -> list[st
     older = []
     for module in names_by_module(assignment.exercises):
         theirs = {each.checks.get(module) for each in submission.manifests.values()} - {None}
-        if theirs and checks_version(assignment.course.module(module)) not in theirs:
+        if theirs and checks_version(assignment.course, module) not in theirs:
             older.append(module)
     return older

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from grader.course.outline import Exercise
 from grader.course.symptoms import Attempt
 from grader.judging.cache import TrialResult
+from grader.judging.observations import Observation
 from grader.judging.obstacles import load_problems, stopped, with_loading_error, without_answer
 from grader.judging.oracles import Probing
 from grader.judging.scoring import score, without_trial
@@ -36,19 +37,27 @@ class Trial:
     skipped_before: dict[Statement, str]  # by the submission's earlier trials
 
     def __post_init__(self) -> None:
-        self._skipped: dict[Statement, str] = {}
+        self._skipped: dict[int, str] = {}  # by their places in the plan
         self._lacking: str | None = None
         self._is_disturbed = False
 
-    def run(self) -> TrialResult:
-        run, attempts = self._attempts()
-        steps = enumerate(self.plan.statements if self._skipped else ())
-        return replace(
-            self._judged(run, attempts),
-            skipped_steps={step: self._skipped[it] for step, it in steps if it in self._skipped},
-            lacking=self._lacking,
-            is_disturbed=self._is_disturbed or bool(run.ending and run.ending.is_disturbance),
+    def run(self, earlier: Observation | None = None) -> tuple[TrialResult, Observation]:
+        """Given an earlier observation, a worker is needed only to confirm a new failure."""
+        if earlier:
+            self._skipped, self._lacking = dict(earlier.skipped_steps), earlier.lacking
+        seen = earlier or self._observed()
+        attempts = self._attempts(seen.run)
+        if seen.may_repeat and _may_be_an_earlier_answers_fault(seen.run, attempts):
+            self.launcher.retire()
+            seen = self._observed()
+            attempts = self._attempts(seen.run)
+        result = replace(
+            self._judged(seen.run, attempts),
+            skipped_steps=seen.skipped_steps,
+            lacking=seen.lacking,
+            is_disturbed=seen.is_disturbed,
         )
+        return result, seen
 
     def _judged(self, run: Run, attempts: list[Attempt]) -> TrialResult:
         plan, exercise, course = self.plan, self.exercise, self.plan.neighbours.course
@@ -81,25 +90,25 @@ class Trial:
             busy_at=busy_at,
         )
 
-    def _attempts(self) -> tuple[Run, list[Attempt]]:
+    def _attempts(self, run: Run) -> list[Attempt]:
+        pairs = zip(self.judges, run.outcomes, strict=False)
+        return [attempt for judge, outcomes in pairs for attempt in judge.attempts(outcomes)]
+
+    def _observed(self) -> Observation:
         self.launcher.provide(self.exercise)
-        while True:
-            may_repeat = self.launcher.has_used_worker and self.launcher.starts_quickly
-            run = self._run_with_skipping()
-            attempts = [
-                attempt
-                for judge, outcomes in zip(self.judges, run.outcomes, strict=False)
-                for attempt in judge.attempts(outcomes)
-            ]
-            if not (may_repeat and _may_be_an_earlier_answers_fault(run, attempts)):
-                return run, attempts
-            self.launcher.retire()
+        may_repeat = self.launcher.has_used_worker and self.launcher.starts_quickly
+        run = self._run_with_skipping()
+        if not run.ending:  # the place is of no use then, and makes equal observations differ
+            run.last_place = None
+        is_disturbed = self._is_disturbed or bool(run.ending and run.ending.is_disturbance)
+        return Observation(run, dict(self._skipped), self._lacking, is_disturbed, may_repeat)
 
     def _run_with_skipping(self) -> Run:
         """If a top-level statement loops or exits, start again without it."""
         statements = self.plan.statements
         while True:
-            skipped = self.skipped_before | self._skipped
+            own = {statements[step]: cause for step, cause in self._skipped.items()}
+            skipped = self.skipped_before | own
             run = self._run(self.plan.recipe(skipped))
             step = run.last_step
             if run.loaded or not run.ending or self.stand_ins or step is None:
@@ -108,7 +117,7 @@ class Trial:
                 return run
             if len(skipped) >= MAX_SKIPPED_STATEMENTS:
                 return run
-            self._skipped[statements[step]] = run.ending.cause
+            self._skipped[step] = run.ending.cause
             self._is_disturbed |= run.ending.is_disturbance
 
     def _run(self, recipe: Recipe) -> Run:

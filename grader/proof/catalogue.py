@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from textwrap import dedent
+from types import CodeType
 
 import msgspec
 
@@ -56,6 +57,10 @@ class Answer:
             self.course.module(self.exercise.module).solution.read_text(encoding="utf-8-sig")
         )
 
+    @cached_property
+    def code(self) -> CodeType:
+        return compile(self.module_text, "<string>", "exec")
+
     def submission(self) -> Submission:
         """The reference with this answer in it."""
         modules = reference_submission(self.course).modules
@@ -66,21 +71,12 @@ class Answer:
         )
 
     def put_in(self, module_text: str) -> str:
-        lines = fill(module_text, self._body_for).split("\n")
-        node = _definition(self.exercise, "\n".join(lines))
-        # Docstrings are blanked, so that an edit cannot match a formula in one.
-        for inner in ast.walk(node):
-            if isinstance(inner, ast.FunctionDef | ast.ClassDef) and ast.get_docstring(inner):
-                docstring = inner.body[0]
-                for number in range(docstring.lineno - 1, docstring.end_lineno or 0):
-                    lines[number] = ""
-        text = "\n".join(lines[node.lineno - 1 : node.end_lineno])
+        above, text, below = _around(self.exercise, fill(module_text, self._body_for))
         for old, new in self.entry.edit.items():
             if text.count(old) != 1:
                 raise UsageError(f"{self.title}: {old!r} occurs {text.count(old)} times, not once.")
             text = text.replace(old, new)
-        lines[node.lineno - 1 : node.end_lineno] = [dedent(self.entry.before), text]
-        return "\n".join(lines)
+        return "\n".join([*above, dedent(self.entry.before), text, *below])
 
     def _body_for(self, region: Region) -> str | None:
         code = _code_for(region, self.exercise, self.entry.body)
@@ -142,6 +138,19 @@ def empty_answers_to(course: Course, exercise: Exercise) -> Iterator[Answer]:
 
 
 @lru_cache(maxsize=16)  # all edits start from the same text
+def _around(exercise: Exercise, module_text: str) -> tuple[list[str], str, list[str]]:
+    """The lines above the definition, its text, and the lines below it."""
+    lines, node = module_text.split("\n"), _definition(exercise, module_text)
+    # Docstrings are blanked, so that an edit cannot match a formula in one.
+    for inner in ast.walk(node):
+        if isinstance(inner, ast.FunctionDef | ast.ClassDef) and ast.get_docstring(inner):
+            docstring = inner.body[0]
+            for number in range(docstring.lineno - 1, docstring.end_lineno or 0):
+                lines[number] = ""
+    start, end = node.lineno - 1, node.end_lineno
+    return lines[:start], "\n".join(lines[start:end]), lines[end:]
+
+
 def _definition(exercise: Exercise, module_text: str) -> ast.FunctionDef | ast.ClassDef:
     for node in ast.parse(module_text).body:
         if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name == exercise.name:

@@ -78,7 +78,7 @@ def students_course(assignment: Assignment) -> Files:
     files |= bank_files(course, names, bank.KIT)
     for module in assignment.modules:
         for tables in lookalikes.read_tables(course, module)[:1]:
-            path = f"{EXERCISES}/{bank.SHIPPED}/{lookalikes.file_name(module)}"
+            path = f"{EXERCISES}/{bank.SHIPPED}/{lookalikes.file_name(course, module)}"
             files[path] = msgspec.msgpack.encode(tables)
     described = {"name": course.name, "title": course.title, "imports": course.imports}
     earlier = tuple(each for each in assignment.earlier if each.partition(".")[0] in names)
@@ -88,7 +88,7 @@ def students_course(assignment: Assignment) -> Files:
 
 def bank_files(course: Course, modules: list[str], draw: str) -> Files:
     return {
-        f"{EXERCISES}/{bank.SHIPPED}/{bank.file_name(course.module(module), draw)}": (
+        f"{EXERCISES}/{bank.SHIPPED}/{bank.file_name(course, module, draw)}": (
             msgspec.msgpack.encode(part)
         )
         for module, part in bank.read_or_draw(course, modules, draw).items()

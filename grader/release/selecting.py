@@ -1,6 +1,5 @@
 """Chooses the files of a course that an assignment's students get."""
 
-import ast
 import re
 import sys
 from collections.abc import Iterator
@@ -9,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from grader.course.assignment import Assignment
 from grader.course.bank import SHIPPED
 from grader.course.course import EXERCISES, LAB, SUPPORT, Course
+from grader.course.dependencies import imported_files
 from grader.course.experiments import Experiment
 from grader.course.pictures import pictures_in
 from grader.errors import UsageError
@@ -71,14 +71,11 @@ def _candidates(assignment: Assignment) -> Paths:
 
 
 def _imported(name: str, path: Path) -> Iterator[str]:
-    """The names that the packages around a file, and its relative imports, could stand for."""
-    packages = PurePosixPath(name).parents
-    yield from (str(each / "__init__.py") for each in packages)
-    for node in ast.walk(ast.parse(path.read_bytes(), path)):
-        if isinstance(node, ast.ImportFrom) and 0 < node.level <= len(packages):
-            source = packages[node.level - 1].joinpath(*(node.module or "").split("."))
-            for each in (source, *(source / alias.name for alias in node.names)):
-                yield from (f"{each}.py", str(each / "__init__.py"))
+    """The names that the packages around a file, and its imports, could stand for."""
+    yield from (str(each / "__init__.py") for each in PurePosixPath(name).parents)
+    for each in imported_files(f"{EXERCISES}/{name}", path.read_bytes()):
+        if each.startswith(f"{EXERCISES}/"):
+            yield each.removeprefix(f"{EXERCISES}/")
 
 
 def _data(found: Paths, chosen: set[str], course: Course) -> set[str]:

@@ -20,12 +20,14 @@ class Effort:
     """How much of the earlier runs' work this one had to do again."""
 
     tried: Counter[str] = field(default_factory=Counter)  # how many trials were run, by exercise
+    judged_again: int = 0  # trials whose stored outcomes got new verdicts
     reused: int = 0  # trials
     with_new_points: int = 0  # records that needed nothing else
 
-    def add(self, tried: list[str], reused: int) -> None:
-        self.tried.update(tried)
-        self.reused += reused
+    def add(self, other: "Effort") -> None:
+        self.tried += other.tried
+        self.judged_again += other.judged_again
+        self.reused += other.reused
 
 
 @dataclass
@@ -83,10 +85,11 @@ def _scores(outcome: Outcome) -> list[str]:
 
 def _effort(outcome: Outcome) -> list[str]:
     effort, lines = outcome.effort, []
-    if effort.reused:
+    if effort.reused or effort.judged_again:
         tried = some_of(sorted(effort.tried), 3) or "nothing"
-        total = _count(effort.reused + effort.tried.total(), "result")
-        lines.append(f"Reused {effort.reused:,} of {total}, and tried {tried} again.")
+        total = _count(effort.reused + effort.judged_again + effort.tried.total(), "result")
+        judged = f" gave {effort.judged_again:,} new verdicts," * bool(effort.judged_again)
+        lines.append(f"Reused {effort.reused:,} of {total},{judged} and tried {tried} again.")
     if effort.with_new_points:
         lines.append(f"Gave {_count(effort.with_new_points, 'record')} the new points.")
     return lines

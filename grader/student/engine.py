@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 
 from grader.hashing import fingerprint
-from grader.storage import is_litter
+from grader.storage import files_in
 
 # The rest of the engine is for instructors, and may hold sample answers.
 STUDENT_PACKAGES = (
@@ -17,12 +17,8 @@ STUDENT_PACKAGES = (
 def engine_files() -> dict[str, bytes]:
     """The students' part of the engine that is running."""
     root = Path(__file__).parents[1]
-    paths = [*root.glob("*.py"), *(p for n in STUDENT_PACKAGES for p in (root / n).rglob("*"))]
-    return {
-        path.relative_to(root.parent).as_posix(): path.read_bytes()
-        for path in paths
-        if path.is_file() and not is_litter(path.relative_to(root))
-    }
+    paths = [*root.glob("[!.]*.py"), *(p for n in STUDENT_PACKAGES for p in files_in(root / n))]
+    return {path.relative_to(root.parent).as_posix(): path.read_bytes() for path in paths}
 
 
 def engine_version() -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from grader.course.assignment import Assignment
-from grader.course.bank import checks_version
+from grader.course.support import checks_version
 from grader.errors import UsageError
 from grader.judging.marking import Marked, Marker
 from grader.record import Record
@@ -70,7 +70,8 @@ def _manifest_of(marked: Marked, assignment: Assignment) -> manifest.Manifest:
     return manifest.Manifest(
         assignment=assignment.name,
         checks={
-            each.name: checks_version(each) for each in replace(assignment, practice=()).modules
+            each.name: checks_version(assignment.course, each.name)
+            for each in replace(assignment, practice=()).modules
         },
         python=sys.version_info[:2],
         files={module: list(paths) for module, paths in files.items()},

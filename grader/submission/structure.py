@@ -25,7 +25,7 @@ def structure(statement: ast.stmt, *, is_loose: bool = False) -> tuple[str, ...]
             for name in _fields_backwards(kind, is_loose):
                 # Empty fields are left out, since each version of Python adds some.
                 if type(part := getattr(value, name, None)) is list:
-                    pending += [(name, it) for it in reversed(part) if not _is_docstring(it)]
+                    pending += [(name, it) for it in reversed(part) if not is_docstring(it)]
                 elif part is not None:
                     pending.append((name, part))
             words.append(f"{field}:{kind.__name__}/{len(pending) - before}")
@@ -48,7 +48,7 @@ def _fields_backwards(kind: type[ast.AST], is_loose: bool) -> list[str]:
     return [each for each in reversed(kind._fields) if each not in left_out]
 
 
-def _is_docstring(node: object) -> bool:
+def is_docstring(node: object) -> bool:
     return (
         type(node) is ast.Expr
         and isinstance(node.value, ast.Constant)

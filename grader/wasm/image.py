@@ -16,10 +16,12 @@ from zipfile import ZipFile
 
 from msgspec.structs import replace
 
+from grader.course.bank import SHIPPED
 from grader.course.course import Course
 from grader.course.packages import installed_for
 from grader.errors import UsageError
 from grader.hashing import digest
+from grader.storage import files_in
 from grader.wasm.command import deno_command, deno_environment
 from grader.wasm.fetching import Stage, made_once, require_tools
 from grader.wasm.runtime import PYODIDE, PYTHON, runtime, wheels_for
@@ -68,9 +70,8 @@ def _sources(course: Course) -> Iterator[tuple[str, Path]]:
         yield f"/engine/grader/{path.relative_to(_ENGINE).as_posix()}", path
     answers = {each.stub for each in course.modules}
     for number, folder in enumerate(map(Path, course.code.folders)):
-        for path in sorted(folder.rglob("*")):
-            is_made = not {"__pycache__", "bank"}.isdisjoint(path.relative_to(folder).parts)
-            if path.is_file() and not is_made and path not in answers:
+        for path in files_in(folder):
+            if path.parent != folder / SHIPPED and path not in answers:
                 yield f"/course/{number}/{path.relative_to(folder).as_posix()}", path
 
 

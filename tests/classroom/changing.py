@@ -50,13 +50,20 @@ from ._support.basics.closeness import is_close
 from ._support.more.trials import call
 
 POSITION = 2
+FACTOR = 4
 NUMBERS = Cases(st.builds(Case, x=st.integers(2, 9)), count=1)
 QUADRUPLE = Exercise("more.quadruple", points=4)
 
 @check(QUADRUPLE, cases=NUMBERS, trial=call)
 def test_quadruples(case, seen):
     """It is four times x."""
-    assert is_close(seen, 4 * case.x)
+    assert is_close(seen, FACTOR * case.x)
+'''
+NEW_CHECK = '''
+@check(QUADRUPLE, cases=NUMBERS, trial=call)
+def test_grows(case, seen):
+    """It is more than x."""
+    assert seen > case.x
 '''
 SIZES = '''
 from pathlib import Path
@@ -116,6 +123,9 @@ COURSE = {
 # Each has a file, a text in it, and what takes that text's place.
 EDITS = {
     "a verdict": ("exercises/test_basics.py", "seen + case.x) < 0.01", "seen + case.x) < 0.5"),
+    "a constant": ("exercises/test_more.py", "FACTOR = 4", "FACTOR = 4.001"),
+    "a new check": ("exercises/test_more.py", "* case.x)\n", "* case.x)\n" + NEW_CHECK),
+    "a case": ("exercises/test_basics.py", "Case(x=5)", "Case(x=6)"),
     "a weight": ("exercises/test_basics.py", "weight=2", "weight=5"),
     "a helper": ("exercises/test_basics.py", "return 2 * x", "return 2 * x + 0.005"),
     "shared code": ("exercises/_support/basics/closeness.py", "0.01", "0.5"),
@@ -150,6 +160,7 @@ HAND_INS = {
     "two faults": {"basics.py": NEARLY, "more.py": QUADRUPLE.replace("(x))", "(x)) + 0.2")},
     "tells": {"basics.py": NEARLY, "more.py": TELLS},
     "rivals": {"basics.py": basics(double="x"), "old/basics.py": basics(negate="x")},
+    "loops": RIGHT | {"basics.py": basics(negate="-x if x < 0 else sum(iter(int, 1))")},
     "exits": RIGHT | {"basics.py": "import os\nk = 2\nk = os._exit(1)\n" + basics("k * x")},
     "good data": RIGHT | {"basics.py": FROM_A_FILE, "factor.txt": "2"},
     "bad data": RIGHT | {"basics.py": FROM_A_FILE, "factor.txt": "3"},

@@ -6,6 +6,7 @@ import pytest
 
 from grader.classroom import jobs
 from grader.classroom.store import Store
+from grader.course import bank
 from grader.processes import CAN_FORK
 from grader.reports.summary import print_summary
 from grader.running import watchdog
@@ -35,31 +36,69 @@ def test_any_changes_end_as_a_run_from_scratch_does(tmp_path, seed):
             term.students[student] = chance.choice(kinds)
         term.seed ^= chance.random() < 0.1
         effort = term.grade().effort
-        reused += effort.reused + effort.with_new_points
+        reused += effort.reused + effort.judged_again + effort.with_new_points
         assert term.results() == term.from_scratch(), (term.edits, term.students)
     assert reused > 50
 
 
 @slow
 @pytest.mark.parametrize(
-    ("edit", "tried"),
+    ("edit", "judged", "tried"),
     [
-        ("a verdict", {NEGATE: 3}),
-        ("a weight", {DOUBLE: 3}),
-        ("a helper", {DOUBLE: 3}),
-        ("shared code", {DOUBLE: 3, NEGATE: 3, QUADRUPLE: 3}),
-        ("a trial", {QUADRUPLE: 3}),
-        ("a data file", {}),
-        ("a symptom", {DOUBLE: 1, NEGATE: 2}),  # only those that failed
-        ("the catalogue", {DOUBLE: 1}),
+        ("a verdict", 3, {}),
+        ("a weight", 3, {}),
+        ("a helper", 3, {}),
+        ("a constant", 3, {QUADRUPLE: 1}),  # where the reference stood in, nothing was kept
+        ("a new check", 3, {QUADRUPLE: 1}),
+        ("shared code", 9, {}),
+        ("a trial", 0, {QUADRUPLE: 3}),
+        ("a case", 0, {DOUBLE: 3, NEGATE: 3}),
+        ("a data file", 0, {}),
+        ("a symptom", 3, {}),  # only those that failed
+        ("the catalogue", 1, {}),
     ],
 )
-def test_an_edit_of_the_course_redoes_only_what_it_can_affect(tmp_path, edit, tried):
+def test_an_edit_of_the_course_redoes_only_what_it_can_affect(tmp_path, edit, judged, tried):
     term = graded(tmp_path, ann="right", bob="nearly", cy="crash")
     term.edits.add(edit)
+    effort = term.grade().effort
     # The check of `size` finds a file by its own path, so it may depend on anything.
-    assert term.grade().effort.tried == tried | {SIZE: 3}
+    assert (effort.judged_again - 3, effort.tried) == (judged, tried)
     assert term.results() == term.from_scratch()
+
+
+def test_a_mended_verdict_runs_no_answer_and_draws_no_case(tmp_path, monkeypatch, capsys):
+    term = graded(tmp_path, ann="nearly", bob="exits")
+    term.edits.add("a verdict")
+    with monkeypatch.context() as patch:
+        patch.delattr(bank, "_draw_in_clean_process")
+        outcome = term.grade()
+    print_summary(outcome)
+    assert "gave 4 new verdicts, and tried nothing again." in capsys.readouterr().out
+    assert outcome.records[0].exercises[1].status == "passed"
+    assert term.results() == term.from_scratch()
+
+
+@slow
+@pytest.mark.skipif(not CAN_FORK, reason="other workers are too slow to start for a second try")
+def test_a_new_failure_in_a_used_worker_is_confirmed_in_a_fresh_one(tmp_path, monkeypatch):
+    monkeypatch.setitem(EDITS, "stricter", (*EDITS["a verdict"][:2], "seen + case.x) < 0"))
+    term = graded(tmp_path, ann="right")
+    term.edits.add("stricter")
+    monkeypatch.setattr(jobs, "_reference_problem", lambda _: "")
+    assert term.grade().effort.tried == {NEGATE: 1}
+    assert term.results() == term.from_scratch()
+
+
+@slow
+def test_outcomes_are_stored_once_and_only_while_they_are_of_use(tmp_path):
+    term = graded(tmp_path, ann="right", bob="right", cy="moved")
+    folder = Store(tmp_path / "out").observed
+    before = set(folder.iterdir())
+    assert len(before) == 4
+    term.edits.add("a case")
+    term.grade()
+    assert len(after := set(folder.iterdir())) == 4 and len(after - before) == 2
 
 
 @pytest.mark.parametrize(
@@ -90,17 +129,6 @@ def test_new_points_parse_nothing_and_start_no_worker(tmp_path, monkeypatch, cap
         print_summary(term.grade(processes=2))
     assert f"Gave {count + 1} records the new points." in capsys.readouterr().out
     assert term.results() == term.from_scratch()
-
-
-@slow
-def test_a_mended_check_remakes_only_its_own_table_of_mistakes(tmp_path, monkeypatch):
-    monkeypatch.setenv("SGDKIT_CACHE", str(tmp_path / "cache"))
-    term = graded(tmp_path, ann="nearly")
-    before = set((tmp_path / "cache/tables").iterdir())
-    term.edits.add("a verdict")
-    assert term.grade().records[0].exercises[0].symptom == "a_little_more"
-    [new] = set((tmp_path / "cache/tables").iterdir()) - before
-    assert new.name.startswith(NEGATE)
 
 
 @slow
@@ -143,6 +171,11 @@ def test_a_damaged_store_or_a_deleted_record_only_costs_time(tmp_path):
     term.edits.add("the solution")
     assert term.grade().effort.tried[DOUBLE] == 4
     assert term.results() == term.from_scratch()
+    for path in store.observed.iterdir():
+        path.write_bytes(path.read_bytes()[:-1])
+    term.edits.add("a weight")
+    assert term.grade().effort.tried[DOUBLE] == 1  # the others share its outcomes
+    assert term.results() == term.from_scratch()
 
 
 @pytest.mark.parametrize("hand_in", ["two faults", "tells"])
@@ -150,7 +183,8 @@ def test_nothing_that_the_reference_shows_is_stored(tmp_path, hand_in):
     term = graded(tmp_path, ann=hand_in)
     store = Store(tmp_path / "out")
     assert store.read("ann").exercises[2].retried_with == [DOUBLE]
-    files = [zlib.decompress(store.trials_path("ann").read_bytes()), *term.results().values()]
+    stored = store.trials_path("ann"), *store.observed.iterdir()
+    files = [*(zlib.decompress(each.read_bytes()) for each in stored), *term.results().values()]
     assert not any(
         word in each for word in (b"SECRET", b"own words", b"Is8642.0") for each in files
     )

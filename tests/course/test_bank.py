@@ -12,6 +12,8 @@ from grader.course import bank
 from grader.course.bank import Bank
 from grader.course.check_definition import checks_in
 from grader.course.drawing import to_entry
+from grader.course.loading import load_assignment
+from grader.course.support import checks_version
 from grader.storage import write_atomically
 from grader.worker.mount import Mount
 from grader.worker.plain import Case, decode
@@ -38,7 +40,7 @@ def test_a_damaged_bank_is_drawn_again_just_as_it_was_whatever_lies_in_the_folde
     tmp_path, monkeypatch
 ):
     before = Bank(COURSE).case_set(CHECK).given
-    (tmp_path / bank.file_name(COURSE.module("gradients"), bank.KIT)).write_bytes(b"\x81 cut short")
+    (tmp_path / bank.file_name(COURSE, "gradients", bank.KIT)).write_bytes(b"\x81 cut short")
     (tmp_path / "numpy.py").write_bytes(b"raise SystemExit")
     monkeypatch.setenv("SGDKIT_CACHE", str(tmp_path))
     monkeypatch.chdir(tmp_path)
@@ -60,16 +62,62 @@ def test_grading_with_the_default_seed_draws_nothing(tmp_path, monkeypatch):
 )
 def test_the_version_of_the_checks_covers_their_data(tmp_path, name, counts):
     shutil.copytree(ROOT / "exercises", tmp_path / "exercises")
-    module = replace(COURSE.module("gradients"), folder=tmp_path)
-    before = bank.checks_version(module)
-    write_atomically(module.support.parent / name, b"\x93")
-    assert (bank.checks_version(module) != before) == counts
+    course = load_assignment(tmp_path).course
+    before = checks_version(course, "gradients"), bank.file_name(course, "gradients", bank.KIT)
+    write_atomically(tmp_path / "exercises/_support" / name, b"\x93")
+    assert (checks_version(course, "gradients") != before[0]) == counts
+    assert (bank.file_name(course, "gradients", bank.KIT) != before[1]) == counts
+
+
+CHECKS = """
+from ._support.a.cases import SOME
+A = Exercise("a.f", points=1)
+COUNT = 3
+SLACK = 0.1
+
+def some():
+    return Cases(SOME, count=COUNT)
+
+def near(value):
+    return abs(value) < SLACK
+
+@check(A, cases=some(), trial=call)
+def test_it(case, seen):
+    assert near(seen - 1)
+"""
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "counts"),
+    [
+        ("test_a.py", "COUNT = 3", "COUNT = 4", True),
+        ("test_a.py", "SOME, count", "SOME, SOME, count", True),
+        ("test_a.py", "cases=some()", "cases=Cases()", True),
+        ("test_a.py", "test_it", "test_that", True),
+        ("_support/b/sizes.py", "5", "6", True),
+        ("_support/b/unused.py", "5", "6", False),
+        ("test_a.py", "seen - 1", "seen - 2", False),
+        ("test_a.py", "abs(value)", "value", False),
+        ("test_a.py", "SLACK = 0.1", "SLACK = 0.2  # laxer", False),
+        ("test_a.py", "points=1", "points=2", False),
+    ],
+)
+def test_cases_are_drawn_again_only_if_they_may_differ(tmp_path, file, old, new, counts):
+    files = {"test_a.py": CHECKS, "_support/a/cases.py": "from ..b.sizes import SOME"}
+    files |= dict.fromkeys(("_support/b/sizes.py", "_support/b/unused.py"), "SOME = 5")
+    names = set()
+    for text in (files[file], files[file].replace(old, new)):
+        write_folder(tmp_path / "exercises", files | {file: text})
+        names.add(bank.file_name(load_assignment(tmp_path).course, "a", bank.KIT))
+    assert (len(names) == 2) == counts
 
 
 def test_the_version_of_the_checks_ignores_line_ends_and_nothing_else(tmp_path):
+    module = replace(COURSE.module("sgd"), folder=tmp_path)
+
     def version(text):
         write_folder(tmp_path, {"exercises/test_sgd.py": text})
-        return bank.checks_version(replace(COURSE.module("sgd"), folder=tmp_path))
+        return checks_version(replace(COURSE, modules=(module,)), "sgd")
 
     assert version(b"a = 1\n") == version(b"a = 1\r\n") != version(b"a = 2\n")
 

@@ -20,7 +20,10 @@ def attempts(**factors):
 def lookalikes(answer):
     rows = {("a",): attempts(one=2, two=5), ("a", "b"): attempts(one=2, two=7)}
     cells = np.array([[cell_of(each) for each in row] for row in rows.values()], CELL)
-    columns, names = [key_of(each) for each in answer], [list(each) for each in rows]
+    columns, names = (
+        [key_of(each.check, each.case) for each in answer],
+        [list(each) for each in rows],
+    )
     return Lookalikes(Table({}, names, columns, zlib.compress(cells.tobytes()), ["a"]), answer)
 
 

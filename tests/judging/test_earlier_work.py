@@ -3,7 +3,7 @@ from dataclasses import replace
 import msgspec
 import pytest
 
-from grader.course.bank import checks_version
+from grader.course.support import checks_version
 from grader.judging.marking import Marker
 from grader.release.solutions import solution_files
 from grader.reports.pages import feedback_page, report_page
@@ -140,7 +140,7 @@ def test_a_zip_packed_for_another_assignment_is_held(instructor, sgd):
 
 
 def test_the_right_work_under_another_name_and_older_checks_is_graded(instructor):
-    checks = {"sgd": "older", "adaline": checks_version(COURSE.module("adaline")), "gradients": ""}
+    checks = {"sgd": "older", "adaline": checks_version(COURSE, "adaline"), "gradients": ""}
     work = packed("hw1", checks, adaline=solved("adaline"), sgd=solved("sgd"))
     record = mark(instructor, HW2, work).record
     assert (record.score, record.older_checks) == (HW2.max_score, ["sgd"])

@@ -55,6 +55,8 @@ def test_a_stale_stub_is_renewed_but_never_over_work(tmp_path):
 def test_the_committed_cases_and_recorded_mistakes_are_current(module, tmp_path, monkeypatch):
     monkeypatch.setenv("SGDKIT_CACHE", str(tmp_path))
     for draw in bank.STORED:
-        assert (EXERCISES / bank.SHIPPED / bank.file_name(module, draw)).exists(), "sgdkit stubs"
+        assert (EXERCISES / bank.SHIPPED / bank.file_name(COURSE, module.name, draw)).exists(), (
+            "sgdkit stubs"
+        )
     [tables] = read_tables(COURSE, module)
     assert tables.stamp == stamp_of(COURSE, module), "run sgdkit stubs"
