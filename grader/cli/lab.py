@@ -48,7 +48,8 @@ def lab(
     """
     from grader.handins.own_work import read_own_work
     from grader.lab.answers import examine
-    from grader.lab.finding import checked_options, choose_experiments, experiments_of
+    from grader.lab.controls import checked_options
+    from grader.lab.finding import choose_experiments, experiments_of
     from grader.lab.gallery import picture_path, write_gallery, write_pictures
     from grader.lab.predicting import ask_in_terminal, verdict
     from grader.lab.runner import run
@@ -70,9 +71,8 @@ def lab(
         results.append(result := run(experiment, answers, {**options, **settings[experiment]}))
         text, is_new = result.text, not picture_path(out, experiment).exists()
         if may_ask and (ask or is_new) and result.finding and (asked := experiment.prediction):
-            title = text.partition("\n")[0]  # it has the settings, which the answer depends on
             try:
-                if (choice := ask_in_terminal(title, experiment.setup, asked)) is not None:
+                if (choice := ask_in_terminal(result.title, experiment.setup, asked)) is not None:
                     text += f"\n\n{verdict(asked, choice, result.finding)}"
             except EOFError:
                 may_ask = False

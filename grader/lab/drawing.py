@@ -24,12 +24,14 @@ _IMAGES_PER_NARROW_ROW = 5
 _TEXT_AS_IT_IS: Any = {"text.parse_math": False}  # a dollar sign starts no formula
 
 
-def to_png(figure: Figure, description: str = "", *, narrow: bool = False) -> bytes:
-    png = io.BytesIO()
+def to_png(
+    figure: Figure, description: str = "", *, comment: str = "", narrow: bool = False
+) -> bytes:
+    png, metadata = io.BytesIO(), {"Description": description, "Comment": comment}
     with warnings.catch_warnings(action="ignore"), mpl.rc_context(_TEXT_AS_IT_IS):
         page = lay_out(figure, narrow=narrow)
         dpi = 160 if narrow else 100
-        page.savefig(png, format="png", dpi=dpi, metadata={"Description": description})
+        page.savefig(png, format="png", dpi=dpi, metadata=metadata)
     return png.getvalue()
 
 

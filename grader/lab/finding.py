@@ -1,8 +1,6 @@
 """Finds a course's experiments, and those that some words stand for."""
 
-import math
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import Any
 
@@ -11,11 +9,10 @@ from grader.course.course import EXERCISES, LAB, Course
 from grader.course.experiments import Experiment
 from grader.course.importing import import_part
 from grader.errors import UsageError
-from grader.lab.settings import Control, Setting, Slider, flag
 
 
 def declared_experiments(course: Course) -> set[Experiment]:
-    values = (value for contents in _files(course).values() for value in contents.values())
+    values = (value for contents in lab_modules(course).values() for value in contents.values())
     return {each for each in values if isinstance(each, Experiment)}
 
 
@@ -42,59 +39,8 @@ def choose_experiments(words: Sequence[str], assignment: Assignment) -> list[Exp
     return experiments
 
 
-def checked_options(
-    options: Mapping[str, Any], experiments: Sequence[Experiment], course: Course
-) -> dict[Experiment, dict[str, Setting]]:
-    """For each experiment, the values of those of its settings that are given, perhaps as text."""
-    for key in options:
-        if not any(key in each.defaults for each in experiments):
-            names = " or ".join(each.name for each in experiments)
-            known = dict.fromkeys(flag(name) for each in experiments for name in each.defaults)
-            advice = f"Try {', '.join(known)}." if known else "There are none."
-            raise UsageError(f"{flag(key)} is not a setting of {names}. {advice}")
-    return {
-        each: {
-            it.name: _value(it.name, options[it.name], each.kind_of(it.name), it.bounds)
-            for it in controls_of(each, course)
-            if it.name in options
-        }
-        for each in experiments
-    }
-
-
-def controls_of(experiment: Experiment, course: Course) -> list[Control]:
-    """Its settings, with the `RANGES` and `SLIDERS` of its own file or else of `ranges.py`."""
-    shared, own = _files(course).get("ranges", {}), experiment.draw.__globals__
-    ranges = shared.get("RANGES", {}) | own.get("RANGES", {})
-    # A file that bounds a setting itself may mean something else by its name.
-    spans = shared.get("RANGES", {}) | shared.get("SLIDERS", {})
-    spans |= own.get("RANGES", {}) | own.get("SLIDERS", {})
-    controls = []
-    for name, default in experiment.defaults.items():
-        kind = experiment.kind_of(name)
-        slider = Slider.over(spans.get(name), default) if kind in (int, float) else None
-        controls.append(Control(name, kind.__name__, default, ranges.get(name), slider))
-    return controls
-
-
-def _value(key: str, given: Any, kind: type, bounds: tuple[float, float] | None) -> Setting:
-    text = str(given)
-    if kind is bool:
-        if text.lower() not in ("true", "false"):
-            raise UsageError(f"{flag(key)} must be true or false, not {text}.")
-        return text.lower() == "true"
-    if kind not in (int, float):
-        return given
-    low, high = bounds or (-math.inf, math.inf)
-    with suppress(ValueError, OverflowError):
-        if low <= (value := kind(text)) <= high and math.isfinite(value):
-            return value
-    words = "a whole number" if kind is int else "a number"
-    span = f" from {low:,.10g} to {high:,.10g}" if bounds else ""
-    raise UsageError(f"{flag(key)} must be {words}{span}, not {text}.")
-
-
-def _files(course: Course) -> dict[str, dict[str, Any]]:
+def lab_modules(course: Course) -> dict[str, dict[str, Any]]:
+    """The globals of each file in the course's lab folder, by its name."""
     paths = (path for folder in course.folders for path in (folder / EXERCISES / LAB).glob("*.py"))
     names = sorted({path.stem for path in paths})
     return {name: vars(import_part(course.code, f"{LAB}.{name}")) for name in names}

@@ -9,7 +9,8 @@ from grader.course.experiments import Experiment, Finding
 from grader.course.figures import Figure
 from grader.lab import wording
 from grader.lab.answers import Answers, examine
-from grader.lab.finding import checked_options, choose_experiments
+from grader.lab.controls import checked_options
+from grader.lab.finding import choose_experiments
 from grader.lab.guard import Guard, guarded
 from grader.lab.settings import Setting
 from grader.submission.source import Submission
@@ -22,10 +23,12 @@ TIME_LIMITS_PER_EXPERIMENT = 12
 class Result:
     experiment: Experiment
     status: Literal["drawn", "waiting", "error"]
-    text: str
+    text: str  # the whole result in words, wrapped for a terminal
+    title: str = ""  # with the settings
+    caveats: Sequence[str] = ()
     finding: Finding | None = None
     figure: Figure | None = None
-    mishap: Sequence[str] = ()  # the lines of the text that say why there is an error
+    mishap: Sequence[str] = ()  # the lines that say why there is an error
 
 
 def run_experiment(
@@ -63,5 +66,6 @@ def run(
         raise
     except BaseException as error:
         lines = wording.mishap(error, answers.sources, seconds)
-        return Result(experiment, "error", wording.report(title, caveats + lines), mishap=lines)
-    return Result(experiment, "drawn", text, finding, figure)
+        text = wording.report(title, caveats + lines)
+        return Result(experiment, "error", text, title, caveats, mishap=lines)
+    return Result(experiment, "drawn", text, title, caveats, finding, figure)

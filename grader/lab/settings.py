@@ -1,38 +1,13 @@
-"""The experiments' settings as data, and as options of the command line."""
+"""The experiments' settings as options of the command line. It imports nothing heavy."""
 
 import ast
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 
 from grader.course.course import EXERCISES, LAB, Course
 from grader.errors import UsageError
 
 Setting = bool | int | float | str
-
-
-@dataclass(frozen=True)
-class Slider:
-    low: float
-    high: float
-    log: bool
-
-    @classmethod
-    def over(cls, span: tuple[float, float] | None, default: float) -> "Slider":
-        """It always reaches the default. Without a span, it goes from 0 to twice that."""
-        ends = (*(span or (0, 2 * default or 1)), default)
-        return cls(min(ends), max(ends), log=0 < 100 * min(ends) <= max(ends))
-
-
-@dataclass(frozen=True)
-class Control:
-    """A setting. `bounds` is what is allowed, and `slider` the part that is worth exploring."""
-
-    name: str
-    kind: str  # "int", "float", "bool" or "str"
-    default: Setting
-    bounds: tuple[float, float] | None
-    slider: Slider | None
 
 
 def flag(setting: str) -> str:

@@ -13,7 +13,8 @@ from grader.course.experiments import Experiment
 from grader.course.figures import COLOURS
 from grader.course.pictures import with_pictures_inside
 from grader.errors import UsageError
-from grader.lab.finding import checked_options, choose_experiments, controls_of, experiments_of
+from grader.lab.controls import checked_options, controls_of
+from grader.lab.finding import choose_experiments, experiments_of
 from grader.lab.settings import split_arguments
 from grader.release.lesson_html import to_html
 from grader.release.publishing import Files
@@ -50,7 +51,7 @@ def index_page(assignment: Assignment, course: Files, settings: Mapping[str, obj
     described = [
         {
             "name": module.name,
-            "stub": course[f"{EXERCISES}/{module.name}.py"].decode(),
+            "stub": course[f"{EXERCISES}/{module.name}.py"].decode().replace("\r\n", "\n"),
             "exercises": [
                 {"id": it.id, "name": it.name, "points": it.points * (it.id in counted)}
                 for it in assignment.available

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, cast
+from typing import Any
 
 import msgspec
 
@@ -13,7 +13,8 @@ from grader.errors import UsageError
 from grader.judging.marking import Marker
 from grader.lab import predicting, wording
 from grader.lab.answers import examine_with
-from grader.lab.finding import checked_options, choose_experiments
+from grader.lab.controls import checked_options
+from grader.lab.finding import choose_experiments
 from grader.lab.runner import run
 from grader.running.shortfalls import shortfall_behind
 from grader.student.packing import pack
@@ -29,7 +30,6 @@ from grader.web.work import Work, add_the_rest, submission_of, work_in
 
 Reply = dict[str, Any]
 _LACKING = "This may be right: it relies on {}, which Python in a browser lacks."
-_PLACE = re.compile(r"(\S+), line (\d+)")
 
 
 class Tab:
@@ -63,7 +63,8 @@ class Tab:
         if job.afresh:
             self._marker = self._new_marker()
         chosen = tuple(each for each in self._assignment.available if each.id == job.exercise)
-        marked = self._marker.mark_in_detail(self._submission(job.work), "", chosen)
+        submission = self._submission(job.work)
+        marked = self._marker.mark_in_detail(submission, "", chosen)
         [(exercise, examined)] = marked.examined.items()
         result, home = examined.result, marked.program.home(exercise)
         failure = shown_failure(result, result.first_failed)
@@ -80,7 +81,7 @@ class Tab:
             "status": result.status,
             "share": result.share,
             "cause": result.diagnosis or result.message or (failure.problem if failure else ""),
-            "place": _place_of(failure.where if failure else result.message),
+            "place": _place_in(failure.where if failure else result.message, submission),
             "html": html,
         }
 
@@ -98,14 +99,10 @@ class Tab:
             stand_ins=wording.stand_ins(answers.published.values()),
             wording=wording,
         )
-        return {
-            "html": html,
-            "figure": result.figure,
-            "prediction": asked
-            and finding
-            and job.choice in range(len(asked.choices))
-            and predicting.verdict(asked, cast(int, job.choice), finding),
-        }
+        reply: Reply = {"html": html, "figure": result.figure}
+        if asked and finding and job.choice is not None:
+            reply["prediction"] = predicting.verdict(asked, job.choice, finding)
+        return reply
 
     def _execute(self, job: jobs.Execute) -> Reply:
         submission, course = self._submission(job.work), self._assignment.course
@@ -144,7 +141,8 @@ class Tab:
         return Marker(self._assignment, self._launcher, remember=True)
 
 
-def _place_of(text: str | None) -> Reply | None:
+def _place_in(text: str | None, submission: Submission) -> Reply | None:
     """The line for the editor to mark."""
-    found = _PLACE.search(text or "")
+    paths = "|".join(map(re.escape, submission.sources))
+    found = re.search(rf"({paths}), line (\d+)", text or "")
     return {"path": found[1], "line": int(found[2])} if found else None

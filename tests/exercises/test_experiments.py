@@ -9,8 +9,9 @@ from sklearn.datasets import load_digits, load_iris
 from exercises.lab.tools.iris import three_species
 from grader.course.figures import Figure, Image
 from grader.handins.own_work import read_own_work
+from grader.lab.controls import controls_of
 from grader.lab.drawing import to_png
-from grader.lab.finding import all_experiments, controls_of, experiments_of
+from grader.lab.finding import all_experiments, experiments_of
 from grader.lab.runner import run
 from tests.answers import COURSE, EXERCISES, SAMPLES, WHOLE
 from tests.lab.reference import NAMES, examine_all, on_reference, reference_answers

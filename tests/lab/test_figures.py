@@ -5,10 +5,13 @@ import msgspec
 import numpy as np
 import pytest
 
+from grader.course.experiments import Finding
 from grader.course.figures import COLOURS, Axis, Figure
+from grader.lab.controls import Slider, controls_of
 from grader.lab.drawing import lay_out, to_png
-from grader.lab.finding import all_experiments, controls_of
-from grader.lab.settings import Slider
+from grader.lab.finding import all_experiments
+from grader.lab.gallery import write_gallery, write_pictures
+from grader.lab.runner import Result
 from tests.answers import COURSE
 from tests.lab.reference import NAMES, on_reference
 
@@ -81,3 +84,11 @@ def test_the_legend_fits_and_covers_nothing(name, narrow):
     [box] = [legend.get_window_extent() for legend in page.legends]
     assert box.width < page.bbox.width
     assert not any(box.overlaps(axes.get_tightbbox()) for axes in page.axes)
+
+
+def test_a_long_label_and_double_spaces_reach_the_gallery_as_they_are(tmp_path):
+    experiment, label, remark = all_experiments(COURSE)[0], "θ, " * 30 + "at last", "Stop.  Think."
+    finding = Finding({label: 0.5}, True, [remark])
+    write_pictures(tmp_path, Result(experiment, "drawn", "", finding=finding, figure=Figure()))
+    page = write_gallery(tmp_path, "", [experiment], []).read_text("utf-8")
+    assert f">{label}</th><td>0.5<" in page and f"<p>{remark}</p>" in page
