@@ -11,9 +11,10 @@ import msgspec
 from grader.course.assignment import Assignment
 from grader.errors import UsageError
 from grader.handins.reading import read_path
+from grader.record import WrittenAnswer
 from grader.submission import answer_sheet
 from grader.submission.files import File, folder_of, stem
-from grader.submission.finding import find_answers
+from grader.submission.finding import find_answers, written_in
 from grader.submission.published import FOLDER as PUBLISHED
 from grader.submission.published import is_as_published, solved_in
 from grader.submission.source import Submission
@@ -40,11 +41,12 @@ def submission_of(work: Work, assignment: Assignment) -> Submission:
 
 
 def add_the_rest(packed: Path, work: Work, assignment: Assignment) -> None:
-    """The zip is also the only backup, so it gets what `pack` leaves out, such as practice."""
-    asked = {ANSWER + each.id for each in assignment.questions}
+    """The zip is also the only backup, so it gets all that would not come back as it is."""
+    written = _answered(written_answers(submission_of(work, assignment), assignment.questions))
     with ZipFile(packed, "a", ZIP_DEFLATED) as archive:
         present = {kind + path for path in archive.namelist() for kind in (TEXT, DATA)}
-        rest = {name: text for name, text in work.items() if name not in present | asked}
+        present |= {name for name, text in written.items() if text == work.get(name, "").strip()}
+        rest = {name: text for name, text in work.items() if name not in present}
         if begun := _without_stubs(rest, assignment):
             archive.writestr(_REST, msgspec.json.encode(_Rest(begun)))
 
@@ -55,19 +57,23 @@ def work_in(path: Path, assignment: Assignment) -> Work:
     if unread := [each.sentence for each in found.unread if each.may_be_work]:
         raise UsageError(" ".join(unread[:3]))
     answers = written_answers(found, assignment.questions)
-    work = _rest_in(path)
-    work |= {ANSWER + each.id: each.text for each in answers if each.state == "answered"}
+    work = _answered(answers) | _rest_in(path)
     if not (found.copies or work):
         raise UsageError(f"{path.name} has no answers to this course's exercises.")
-    sheets = {path for each in answers for path in each.file.split("\n")}
-    for name, place in _places(found).items():
+    # The reader keeps a zip without code among the files, since an answer might open it.
+    read = {path.name, *(name for each in answers for name in each.file.split("\n"))}
+    for name, place in _places(found, work).items():
         if source := found.sources.get(name):
             work[TEXT + place] = source.text
-        elif name not in sheets and place != answer_sheet.NAME:
+        elif name not in read and place != answer_sheet.NAME:
             work |= _item(place, found.files[name])
     if not (work := _without_stubs(work, assignment)):
         raise UsageError(f"{path.name} holds only the exercises as they were handed out.")
     return work
+
+
+def _answered(answers: list[WrittenAnswer]) -> Work:
+    return {ANSWER + each.id: each.text for each in answers if each.state == "answered"}
 
 
 def _rest_in(path: Path) -> Work:
@@ -90,8 +96,8 @@ def _without_stubs(work: Work, assignment: Assignment) -> Work:
     return {name: text for name, text in work.items() if text != stubs.get(name)}
 
 
-def _places(found: Submission) -> dict[str, str]:
-    """Where each file goes. A module's fullest copy takes the name that the editor shows."""
+def _places(found: Submission, rest: Work) -> dict[str, str]:
+    """Where each file goes. A module's fullest copy takes the editor's name, unless work has it."""
     names = found.course.exercise_names
     published = {it.name for it in found.sources.values() if is_as_published(it, names)}
     own = {key: it for key, it in found.modules.items() if it.name not in published}
@@ -99,10 +105,14 @@ def _places(found: Submission) -> dict[str, str]:
         path: f"{PUBLISHED}/{solved_in(found.sources[path])[0].partition('.')[0]}.py"
         for path in published
     }
+    top = folder_of(posixpath.commonprefix([each.name for each in own.values()]))
     # A file with several modules goes to the one that it is named after.
     for module, source in sorted(own.items(), key=lambda each: stem(each[1].name) != each[0]):
-        places.setdefault(source.name, f"{module}.py")
-    top = folder_of(posixpath.commonprefix([each.name for each in own.values()]))
+        name = f"{module}.py"
+        holder = found.sources.get(top + name, source)
+        is_rival = holder is not source and holder.name not in published
+        if not (TEXT + name in rest or (is_rival and written_in(found.course, holder, module))):
+            places.setdefault(source.name, name)
     for path in found.files:
         is_notebook = path in found.sources and bool(found.sources[path].cells)
         place = path.removeprefix(top) + ".py" * is_notebook
@@ -119,13 +129,17 @@ def _item(path: str, data: bytes) -> Work:
 
 
 def _sheet(answers: dict[str, str], assignment: Assignment) -> str:
-    sections = (
-        f"\n{answer_sheet.asked(each)}\n\n{text}\n"
-        if (text := answers.get(each.id, "").strip())
-        else answer_sheet.blank_section(each)
-        for each in assignment.questions
-    )
-    return answer_sheet.INTRODUCTION + "".join(sections)
+    ids = [each.id for each in assignment.questions]
+
+    def as_text(line: str) -> str:
+        """One that would be taken for a question's heading is quoted."""
+        return f"> {line}" if len([*answer_sheet.sections(line, ids)]) > 1 else line
+
+    sheet = answer_sheet.INTRODUCTION
+    for question in assignment.questions:
+        text = "\n".join(map(as_text, answers.get(question.id, "").strip().splitlines()))
+        sheet += f"\n{answer_sheet.asked(question)}\n\n{text or answer_sheet.PLACEHOLDER}\n"
+    return sheet
 
 
 def _of_kind(kind: str, work: Work) -> dict[str, str]:

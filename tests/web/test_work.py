@@ -13,6 +13,7 @@ from grader.course.questions import WrittenQuestion
 from grader.errors import UsageError
 from grader.handins.reading import read_path
 from grader.submission.source import Source
+from grader.submission.written import written_answers
 from grader.web.older_python import OlderPython
 from grader.web.patches import Patches
 from grader.web.work import add_the_rest, submission_of, work_in
@@ -37,6 +38,29 @@ def test_what_pack_leaves_out_comes_back_from_the_zip(tmp_path):
     assert work_in(path, ASKING) == work
     graded = read_path(path, WHOLE.course)
     assert graded.files.keys() == {"a.zip/gradients.py", "a.zip/answers.md"} and not graded.unread
+
+
+def packed(work, assignment, path, *paths):
+    files = submission_of(work, assignment).files
+    write_zip(path, {each: files[each] for each in paths})
+    add_the_rest(path, work, assignment)
+    return path
+
+
+@pytest.mark.parametrize("text", ["Yes.\nhow: by halves.\n## how", "long " * 5000 + "end"], ids=len)
+def test_a_written_answer_stays_under_its_question_and_comes_back_whole(tmp_path, text):
+    both = replace(ASKING, questions=(*ASKING.questions, WrittenQuestion("how", "How?", 1)))
+    work = {"answer:why": text}
+    why, how = written_answers(submission_of(work, both), both.questions)
+    assert (why.state, how.state) == ("answered", "blank")
+    assert work_in(packed(work, both, tmp_path / "a.zip", "answers.md"), both) == work
+
+
+@pytest.mark.parametrize("paths", [["copy.py"], ["copy.py", "gradients.py"]])
+def test_a_fuller_copy_does_not_displace_other_work(tmp_path, paths):
+    begun = stub_of("gradients").replace("raise NotImplementedError", "return 0", 1)
+    work = {"text:gradients.py": begun, "text:copy.py": solved()}
+    assert work_in(packed(work, WHOLE, tmp_path / "a.zip", *paths), WHOLE) == work
 
 
 def test_modules_take_the_editors_names_and_keep_their_neighbours(tmp_path):
