@@ -22,6 +22,12 @@ _VISITS = 3
 _HAS_VERDICT = "() => document.querySelector('#verdict').ariaBusy === 'false'"
 _IS_DRAWN = "card => card.ariaBusy === 'false'"
 _FIRST_PAINT = "performance.getEntriesByName('first-contentful-paint')[0].startTime / 1000"
+# Playwright's `insert_text` has Chromium lay out the page for every line, which takes up to 1 s.
+_PASTE = """text => {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  document.activeElement.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+}"""
 
 
 class _Quiet(SimpleHTTPRequestHandler):
@@ -89,12 +95,13 @@ def _check(page: Page, text: str, name: str) -> float:
     """The wait after the last key, with the page's own pause for further typing."""
     page.focus(".cm-content")
     page.keyboard.press("Control+a")
-    # In two parts, so that the cursor ends up in this exercise.
-    cut = re.search(rf"^(def|class) {name}\b", text, re.MULTILINE)
-    assert cut
-    page.keyboard.insert_text(text[cut.end() :])
+    # The last key is the colon that ends the signature, so the cursor is in this exercise.
+    colon = re.search(rf"^(def|class) {name}\b.*?(:)$", text, re.MULTILINE | re.DOTALL)
+    assert colon
+    page.evaluate(_PASTE, text[colon.end(2) :])
     page.keyboard.press("Control+Home")
-    typed = partial(page.keyboard.insert_text, text[: cut.end()])
+    page.evaluate(_PASTE, text[: colon.start(2)])
+    typed = partial(page.keyboard.press, ":")
     return _seconds(typed, partial(page.wait_for_function, _HAS_VERDICT))
 
 
