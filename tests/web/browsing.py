@@ -9,6 +9,11 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 _NEVER_LOADED = """const usual = fetch;
 fetch = (path, ...rest) => path.startsWith("files/") ? new Promise(() => {}) : usual(path, ...rest)
 """
+_PASTE = """text => {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  document.activeElement.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+}"""
 
 
 class _PlainHost(SimpleHTTPRequestHandler):
@@ -53,7 +58,7 @@ class Student:
         """In place of the whole file."""
         self.page.focus(".cm-content")
         self.page.keyboard.press("Control+a")
-        self.page.keyboard.insert_text(text)
+        self.page.evaluate(_PASTE, text)
 
     def goes_to(self, module):
         self.page.click(f"nav a[href='#{module}']")

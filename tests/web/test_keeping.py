@@ -8,6 +8,7 @@ import pytest
 from grader.hashing import fingerprint
 from grader.release.site import LISTING, Listing, publish_site
 from tests.answers import sgdkit, solved, stub_of, write_answers
+from tests.downloads import write_zip
 
 pytestmark = pytest.mark.slow
 
@@ -92,8 +93,11 @@ def test_a_page_whose_files_are_gone_says_so(visit, context):
 
 def test_full_storage_and_a_later_format_are_reported(visit):
     student = visit(with_python=False)
+    student.writes("# fits")
     student.page.evaluate(FILL)
-    student.writes("# too much")
+    student.writes("# too much" * 100)
+    student.page.evaluate("dispatchEvent(new Event('focus'))")
+    assert "# fits" not in student.versions().values()  # which was no other tab's
     assert "storage is full" in student.reads("#notices") and student.reads("#saved") == "Not saved"
     student.page.evaluate("localStorage.removeItem('other0')")
     student.writes("# room again")
@@ -140,3 +144,11 @@ def test_without_storage_the_zip_carries_the_work_and_loads_over_nothing(visit, 
     assert sgdkit("pack", "--path", answers, "--out", tmp_path / "kit.zip").returncode == 0
     student.loads(tmp_path / "kit.zip")
     assert student.dismisses("Loaded") == "samplers.py."  # and no stub in place of an answer
+
+    # The editor cannot hold the first, and it must not hide the second.
+    for rates in ("1\r\n", "2\n"):
+        write_zip(tmp_path / "data.zip", {"gradients.py": solved(), "rates.csv": rates})
+        student.loads(tmp_path / "data.zip")
+        assert student.dismisses("Loaded") == "rates.csv."
+    keys = student.page.evaluate("Object.keys(localStorage)")
+    assert [each for each in keys if "rates" in each] == ["sgdkit/sgd/work/text:rates.csv"]

@@ -12,6 +12,7 @@ from grader.lab.finding import experiments_of
 from grader.proof.catalogue import answers_to
 from grader.release.site import publish_site
 from grader.release.solutions import solution_files
+from grader.views.message import shown_failure
 from tests.answers import COURSE, WHOLE, sgdkit, solved, submission, with_answer
 from tests.downloads import write_zip
 from tests.web.browsing import Student, python_of
@@ -70,8 +71,16 @@ def test_the_verdicts_are_those_of_check(visit, student):
             work = {f"text:{name}.py": text for name, text in texts.items()}
             verdict = do(kind="check", exercise=exercise.id, work=work)
             assert (verdict["status"], verdict["share"]) == (native.status, native.share)
-            assert verdict["cause"] == (native.diagnosis or verdict["cause"]), answer.title
+            failure = shown_failure(native, native.first_failed)
+            cause = native.diagnosis or native.message or (failure.problem if failure else "")
+            assert verdict["cause"] == cause, answer.title
             assert "instructor's Python" not in verdict["html"].replace("&#39;", "'")
+
+
+def test_an_answer_in_another_modules_file_counts_in_the_score(visit):
+    student = visit("hw2", "#sgd")
+    student.writes(solved("samplers"))
+    student.page.wait_for_selector("[data-exercise='samplers.fixed_order'][data-status=passed]")
 
 
 def test_every_experiment_is_predicted_and_drawn_and_a_path_is_played(visit, tmp_path):

@@ -6,7 +6,7 @@ import { EXPERIMENTS, experimentToRun } from "./experiments.js";
 import { showHints } from "./hints.js";
 import { exercises, note, points, standingOf } from "./progress.js";
 import * as python from "./python.js";
-import { addressOf, moduleIn, site } from "./site.js";
+import { addressOf, site } from "./site.js";
 import * as work from "./work.js";
 
 const PAUSE_MS = 400; // in typing, before a check
@@ -67,23 +67,25 @@ function checkAfter(pause) {
 /** @param {AbortSignal} signal */
 async function checkAll(signal) {
   const files = work.everything();
-  // An answer may also stand in a file of another name.
-  const hasOthers = work.names().some((it) => it.startsWith("text:") && !moduleIn(it.slice(5)));
+  const begun = work.names().filter((name) => name.startsWith("text:") && work.isBegun(name));
+  const code = begun.map(work.textOf).join("\n");
   const own = site.modules.find((each) => inHand && each.exercises.includes(inHand));
   const wanted = [...(inHand ? [inHand] : []), ...(own?.exercises ?? [])];
   for (const module of site.modules) {
-    if (hasOthers || work.isBegun(`text:${module.name}.py`)) wanted.push(...module.exercises);
+    // An answer counts in whichever file it stands.
+    const isNamed = module.exercises.some(({ name }) => code.includes(name));
+    if (isNamed || work.isBegun(`text:${module.name}.py`)) wanted.push(...module.exercises);
     else for (const { id } of module.exercises) note(id, { status: "not_started", share: 0 });
   }
   for (const { id } of wanted) {
     while (!current.has(id) && !signal.aborted) {
       const job = { kind: "check", exercise: id, work: files, afresh: isAfresh };
-      isAfresh = false;
       /** @type {Verdict | null} */
       const verdict = await python
         .run(job, { signal, givesWay: true })
         .catch(({ message }) => ({ ...standingOf(id), cause: message, html: "", place: null }));
       if (!verdict || signal.aborted) continue;
+      isAfresh = false;
       verdicts.set(id, verdict);
       current.add(id);
       note(id, verdict);

@@ -6,7 +6,7 @@ import { Interpreter } from "./interpreter.js";
 import { dismiss, notify, RELOAD } from "./notices.js";
 
 const GRACE_SECONDS = 1.5; // before a Python is ended for a run that nobody waits for
-const MAX_STOPPED = 60;
+const MAX_STOPPED = 60; // since they all go with every job
 
 /** The runs that ended a Python. The next is told, so that it does not repeat them. */
 const stopped = new Map();
@@ -69,6 +69,7 @@ export function run(job, { signal, givesWay = false } = {}) {
   waiting++;
   const done = queue.then(async () => {
     waiting--;
+    for (const key of [...stopped.keys()].slice(0, -MAX_STOPPED)) stopped.delete(key);
     while (!signal?.aborted) {
       const python = await ready();
       if (signal?.aborted) break;
@@ -77,9 +78,9 @@ export function run(job, { signal, givesWay = false } = {}) {
       say("");
       // The first spare starts only now, so that it does not hold up the first verdict.
       if (python.isUsable && files) spare ??= new Interpreter(await files);
+      if (why === "cancelled" || (result && signal?.aborted)) break;
       if (result?.refusal) throw new Error(result.refusal);
-      if (result) return signal?.aborted ? null : result;
-      if (why === "cancelled") break;
+      if (result) return result;
       if (!run || stopped.has(run.key)) {
         console.error(error);
         throw new Error(
@@ -88,7 +89,6 @@ export function run(job, { signal, givesWay = false } = {}) {
       }
       stopped.set(run.key, { why, reports: run.reports });
     }
-    for (const key of [...stopped.keys()].slice(0, -MAX_STOPPED)) stopped.delete(key);
     return null;
   });
   queue = done.catch(() => {});

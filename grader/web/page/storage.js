@@ -8,6 +8,8 @@ const PREFIX = `sgdkit/${site.course}/`;
 
 /** What could not be stored. It lasts as long as this tab. @type {Map<string, any>} */
 const unsaved = new Map();
+/** What was stored when each of those began to wait, as JSON. @type {Map<string, string>} */
+const superseded = new Map();
 /** @typedef {"refused" | "full" | "newer" | null} Trouble */
 /** @type {(trouble: Trouble) => void} */
 let report = () => {};
@@ -37,7 +39,8 @@ export function read(key) {
  * @param {unknown} value
  */
 export function write(key, value) {
-  unsaved.delete(key);
+  if (!unsaved.has(key)) superseded.set(key, JSON.stringify(stored(key)));
+  unsaved.delete(key); // so that it goes to the end of the queue
   unsaved.set(key, value);
   report(flush());
 }
@@ -93,9 +96,12 @@ export const hasUnsaved = (start = "") => [...unsaved.keys()].some((key) => key.
  * The value that another tab wrote, if this tab has one of its own waiting.
  * @param {string} key
  */
-export const rival = (key) => (unsaved.has(key) ? stored(key)?.value : undefined);
+export function rival(key) {
+  const entry = unsaved.has(key) ? stored(key) : null;
+  return JSON.stringify(entry) === superseded.get(key) ? undefined : entry?.value;
+}
 
-/** Since the last call. */
+/** Whether the browser's data was cleared since the last call. */
 export function wasCleared() {
   const isGone = read("opened") === undefined;
   if (isGone) write("opened", true);

@@ -52,6 +52,9 @@ export function type(name, text) {
  * @param {string} why
  */
 export function replace(name, text, why) {
+  // A file is either text or data, and the one would hide the other.
+  const twin = name.replace(/^(text|data):/, (kind) => (kind === "text:" ? "data:" : "text:"));
+  if (text !== stubOf(name) && twin !== name && items.has(twin)) replace(twin, stubOf(twin), why);
   take(name);
   if (text === textOf(name)) return;
   if (isBegun(name)) setAside(name, textOf(name), why);

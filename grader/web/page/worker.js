@@ -6,7 +6,8 @@ const scope = /** @type {any} */ (globalThis);
 
 /** @type {(job: string) => string} */
 let doJob;
-let [memory, mostMemory, isSpent] = [0, Infinity, false];
+let [memoryBefore, mostMemory] = [0, Infinity]; // in bytes, of the run that is under way
+let isSpent = false; // a run took half of its limit, and memory is never given back
 let [polls, nextSignal] = [0, Infinity];
 
 // Refusing to grow makes Python raise MemoryError, before the browser would end the whole tab.
@@ -14,7 +15,7 @@ const grow = WebAssembly.Memory.prototype.grow;
 WebAssembly.Memory.prototype.grow = function (/** @type {number} */ pages) {
   const wanted = this.buffer.byteLength + pages * 2 ** 16;
   if (wanted > mostMemory) throw new RangeError("The limit on memory is reached.");
-  isSpent ||= wanted > memory / 2 + mostMemory / 2; // memory is never given back
+  isSpent ||= wanted > (memoryBefore + mostMemory) / 2;
   return grow.call(this, pages);
 };
 
@@ -51,8 +52,8 @@ async function start(files) {
     packages: () => new scope.FileReaderSync().readAsArrayBuffer(files["packages.zip"]),
     /** @type {(key: string, seconds: number, megabytes: number) => void} */
     begin(key, seconds, megabytes) {
-      memory = python._module.HEAP8.length;
-      mostMemory = memory + megabytes * 2 ** 20;
+      memoryBefore = python._module.HEAP8.length;
+      mostMemory = memoryBefore + megabytes * 2 ** 20;
       nextSignal = performance.now() + BUSY_EVERY_MS;
       postMessage({ begun: { key, seconds } });
     },
@@ -68,7 +69,9 @@ async function start(files) {
 
 self.onmessage = async ({ data }) => {
   try {
-    postMessage({ result: doJob ? doJob(data) : ((await start(data)) ?? "{}"), isSpent });
+    if (doJob) return postMessage({ result: doJob(data), isSpent });
+    await start(data);
+    postMessage({ result: "{}", isSpent });
   } catch (error) {
     postMessage({ error: `${error}` });
   }
