@@ -59,9 +59,10 @@ class OneVsRest:
         """Set `classes_` and `classifiers_`, and return `self`."""
         ### BEGIN SOLUTION
         self.classes_ = np.unique(y)
-        self.classifiers_ = [
-            self.make_classifier().fit(X, np.where(y == label, 1, -1)) for label in self.classes_
-        ]
+        self.classifiers_ = []
+        for label in self.classes_:
+            signs = np.where(y == label, 1, -1)
+            self.classifiers_.append(self.make_classifier().fit(X, signs))
         return self
         ### END SOLUTION
 
