@@ -4,7 +4,7 @@ Most laws call your sampler many times with one generator, and `seen` holds all 
 `assert_fair` counts how often each outcome occurs in them, and allows for chance.
 """
 
-from math import ceil
+from math import ceil, sqrt
 from textwrap import shorten
 from typing import Any
 
@@ -16,9 +16,9 @@ from grader.course.checks import (
     Mismatch,
     Seen,
     assert_close,
-    assert_mean,
     assert_unchanged,
     assert_values,
+    assert_within_noise,
     check,
 )
 
@@ -377,18 +377,30 @@ def test_estimate_is_unbiased_at_each_position(case: Case, seen: Seen) -> None:
     """If the first half of the points have the gradient -1 and the rest +1, the estimate from each
     batch of the epoch averages to 0.
     """
-    assert_mean(_estimates(case, seen), 0.0, span=2, what="mean estimate")
+    estimates = _estimates(case, seen)
+    # Too wide a spread is left to the next law, so it widens the tolerance here.
+    spread = np.maximum(estimates.std(axis=0), _fair_spread(case))
+    assert_within_noise(estimates.mean(axis=0), 0.0, spread / sqrt(len(estimates)), "mean estimate")
 
 
 @check(*RANDOM, cases=cases.SORTED_BY_LABEL, trial=many_epochs, side=True, edge=True)
 def test_variance_falls_with_the_batch_size(case: Case, seen: Seen) -> None:
-    """If the first half of the points have the gradient -1 and the rest +1, the estimate's variance
-    about 0 is at most 1 / batch_size.
+    """If the first half of the points have the gradient -1 and the rest +1, the estimate's root
+    mean square is at most sqrt(1/batch_size).
     """
-    squares = _estimates(case, seen) ** 2
-    # Distinct points give a smaller variance than independent ones, and that is no fault.
-    bound = np.minimum(squares.mean(axis=0), 1 / case.batch_size)
-    assert_mean(squares, bound, span=1, what="variance")
+    estimates = _estimates(case, seen)
+    found, fair = np.sqrt(np.mean(estimates**2, axis=0)), _fair_spread(case)
+    # Distinct points give a smaller one than independent points, and that is no fault.
+    bound = np.minimum(found, fair)
+    assert_within_noise(found, bound, fair / sqrt(len(estimates)), "root mean square")
+
+
+def _fair_spread(case: Case) -> float:
+    """A fair estimate is sub-Gaussian with this deviation, with replacement or without (Hoeffding).
+
+    So Chernoff's bounds for a normal hold for its mean, and for its root mean square.
+    """
+    return 1 / sqrt(case.batch_size)
 
 
 def _estimates(case: Case, seen: Seen) -> np.ndarray:

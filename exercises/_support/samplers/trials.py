@@ -1,6 +1,8 @@
 """How the answers of samplers.py are called."""
 
+from array import array
 from collections.abc import Set
+from contextlib import suppress
 from itertools import islice, product
 from typing import Any
 
@@ -29,13 +31,15 @@ def many_epochs(answer: Any, case: Case) -> Seen:
     most_batches = m + batch_size + 2  # a generator may never end
     for _ in range(case.epochs):
         epoch, before = answer(m, batch_size, rng), len(sizes)
-        if type(epoch) is not list and not np.iterable(epoch):
+        if type(epoch) is np.ndarray and epoch.ndim == 2:
+            epoch = epoch[:most_batches].tolist()
+        elif type(epoch) is not list and not np.iterable(epoch):
             wrong_form = f"The epoch is {_in_words(epoch)}"
             break
         for batch in islice(epoch, most_batches):
             if type(batch) is np.ndarray and batch.ndim == 1:
                 batch = batch.tolist()
-            elif type(batch) is not list and np.ndim(snapshot(batch)) != 1:
+            elif type(batch) is not list and not _is_flat(batch):
                 wrong_form, batch = (
                     wrong_form or f"A batch is {_in_words(batch)}",
                     _numbers_in(batch),
@@ -49,9 +53,9 @@ def many_epochs(answer: Any, case: Case) -> Seen:
             break
     return Seen(
         wrong_form=wrong_form,
-        points=snapshot(points[:MOST_POINTS]),
-        sizes=np.array(sizes, dtype=int),
-        lengths=np.array(lengths),
+        points=_as_array(points[:MOST_POINTS]),
+        sizes=np.array(sizes, dtype=np.int32),
+        lengths=np.array(lengths, dtype=np.int32),
         drew=rng.bit_generator.state != state,
     )
 
@@ -98,6 +102,20 @@ def on_a_generator(answer: Any, case: Case) -> Seen:
 @calls("ANSWER(tuple(range(*pair) for pair in bounds), m)")
 def on_ranges(answer: Any, case: Case) -> Seen:
     return Seen(result=snapshot(answer(tuple(range(*pair) for pair in case.bounds), case.m)))
+
+
+def _is_flat(batch: Any) -> bool:
+    if type(batch) in (range, tuple) and batch and isinstance(batch[0], (int, np.integer)):
+        return True
+    return np.ndim(snapshot(batch)) == 1
+
+
+def _as_array(points: list[Any]) -> np.ndarray | str:
+    """Small integers take 16 bits each, which is quicker to convert and to send."""
+    if points and not isinstance(points[0], bool):
+        with suppress(TypeError, OverflowError):
+            return np.array(array("h", points))
+    return snapshot(points)
 
 
 def _numbers_in(batch: Any) -> list[Any]:
