@@ -382,7 +382,11 @@ STILL_RUNS = _one_epoch(
     *(((m, 2), STILL | _runs(size)) for m, size in ((6, 2), (6, 3), (8, 4))),
 )
 POINTS_TO_REORDER = Cases(training((3, 2), n_iter=1), count=1)
-RUNS_TO_REORDER = Cases(training((3, 2), n_iter=1, batch_size=2), count=24)
+# With these seeds, NumPy's shuffle begins with each of the six orders.
+RUNS_TO_REORDER = Cases(
+    *(training((3, 2), n_iter=1, batch_size=2, random_state=seed) for seed in (2, 3, 4, 5, 8, 18)),
+    count=1,
+)
 
 
 def _with_every_order(case: Case) -> Case:

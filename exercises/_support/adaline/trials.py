@@ -1,11 +1,16 @@
 """How the answers of adaline.py are called."""
 
-from itertools import permutations
+from contextlib import suppress
+from dis import opmap
+from functools import cache
+from itertools import permutations, product
 from typing import Any
 
 import numpy as np
 
 from grader.course.checks import Case, Seen, Watched, calls, snapshot
+
+from . import shuffles
 
 SETTINGS = ("eta", "n_iter", "random_state", "shuffle", "batch_size")
 
@@ -101,16 +106,28 @@ def mini_batch_fit(answer: Any, case: Case) -> Seen:
 
 @calls("ANSWER(eta=eta, n_iter=n_iter).fit(X, y).cost_")
 def past_overflow(answer: Any, case: Case) -> Seen:
-    """Where NumPy gives inf or NaN, plain Python may raise. So an exception is no failure here."""
+    """Where NumPy gives inf or NaN, plain Python may raise. So only a raise on purpose fails."""
     model = _model(answer, case)
     try:
         with np.errstate(all="ignore"):
             model.fit(case.X, case.y)
         return Seen(n_costs=len(model.cost_))
-    except NotImplementedError:  # this marks the exercise as not started
-        raise
-    except Exception:
+    except Exception as error:
+        if isinstance(error, NotImplementedError) or _is_on_purpose(error):
+            raise
         return Seen(n_costs=None)
+
+
+def _is_on_purpose(error: Exception) -> bool:
+    """Whether it began at a `raise` or `assert` in the answer's file, and not in its arithmetic."""
+    in_fit = last = error.__traceback__ and error.__traceback__.tb_next
+    if not in_fit or not last or error.__context__:
+        return False
+    while last.tb_next:
+        last = last.tb_next
+    code = last.tb_frame.f_code
+    is_raise = code.co_code[last.tb_lasti] == opmap["RAISE_VARARGS"]
+    return is_raise and code.co_filename == in_fit.tb_frame.f_code.co_filename
 
 
 @calls(_EACH_SEED.format(_SGD))
@@ -168,23 +185,46 @@ def _first_epochs(answer: Any, case: Case) -> Seen:
 
 
 def _long_fit(answer: Any, case: Case) -> Seen:
-    """A shuffle written by hand may be only slightly biased, so it gets `n_iter_by_hand` epochs.
+    """A shuffle may be only slightly biased, so it gets `n_iter_by_hand` epochs.
 
-    It is recognised by the next number from `rgen`, which is neither that of an unused generator
-    nor that after NumPy's own shuffles.
+    That is needless if it is known to be fair. So it is if it draws nothing from `rgen`, which
+    breaks a law of its own.
     """
     seen = _one_fit(answer, case)
     if not hasattr(case, "n_iter_by_hand") or np.shape(seen.cost) != (case.n_iter,):
         return seen
-    untouched, shuffled = (np.random.RandomState(case.random_state) for _ in range(2))
-    for rgen in (untouched, shuffled):
-        rgen.normal(size=1 + case.X.shape[1])
-    for _ in range(case.n_iter):
-        shuffled.shuffle(list(case.y))
-    if seen.next_draw in (untouched.random(), shuffled.random()):
-        return seen
+    unused = shuffles.after_reset(case.random_state, case.X.shape[1])
+    with suppress(Exception):  # a fit without shuffle may raise, which other laws will say
+        if seen.next_draw == unused.random() or _shuffles_in_a_known_way(answer, case):
+            return seen
     case.n_iter = case.n_iter_by_hand
     return _one_fit(answer, case)
+
+
+def _shuffles_in_a_known_way(answer: Any, case: Case) -> bool:
+    """Whether a shuffled fit ends as one pass without shuffle does, over a fair shuffle's orders.
+
+    Both fits are the answer's own, so a wrong update makes no difference.
+    """
+
+    def weights(rows: Any, count: int, **settings: Any) -> np.ndarray | str:
+        # At so small a rate, the final weights still show the order of the first epoch.
+        settings |= {"eta": 0.2 / count, "random_state": shuffles.SEED}
+        return _weights(answer(**_settings(case) | settings), case.X[rows], case.y[rows])
+
+    @cache
+    def shuffled(count: int) -> np.ndarray | str:
+        return weights(slice(None), count, n_iter=count)
+
+    def agrees(shuffle: shuffles.Shuffle, count: int, of_last: bool) -> bool:
+        rows = np.concatenate(shuffles.epochs(shuffle, case.X.shape, count, of_last))
+        return _agree(shuffled(count), weights(rows, count, n_iter=1, shuffle=False))
+
+    # Three epochs are enough to rule out most ways.
+    return any(
+        agrees(shuffle, 3, of_last) and agrees(shuffle, count, of_last)
+        for (shuffle, count), of_last in product(shuffles.FAIR, (False, True))
+    )
 
 
 @calls(f"""
