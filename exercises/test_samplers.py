@@ -385,8 +385,8 @@ def test_estimate_is_unbiased_at_each_position(case: Case, seen: Seen) -> None:
 
 @check(*RANDOM, cases=cases.SORTED_BY_LABEL, trial=many_epochs, side=True, edge=True)
 def test_variance_falls_with_the_batch_size(case: Case, seen: Seen) -> None:
-    """If the first half of the points have the gradient -1 and the rest +1, the estimate's root
-    mean square is at most sqrt(1/batch_size).
+    """If half the points have the gradient -1 and half +1, the estimate's root mean square is at
+    most 1 / sqrt(batch_size).
     """
     estimates = _estimates(case, seen)
     found, fair = np.sqrt(np.mean(estimates**2, axis=0)), _fair_spread(case)
