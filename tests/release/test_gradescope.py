@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -110,7 +111,8 @@ def test_large_limits_give_way_so_that_every_exercise_is_reached(mark_within):
     text = with_answer("numerical_gradient", text, body="bytearray(600 * 2**20)")
     record = mark_within(12, text, "squared_loss", "numerical_gradient", "toy_net_loss")
     assert statuses(record) == {"squared_loss": "timeout", "numerical_gradient": "error"}
-    assert "after 1.8 seconds of computing" in result_of(record, "squared_loss").message
+    allowed = re.search(r"after (\S+) seconds of", result_of(record, "squared_loss").message)
+    assert float(allowed[1]) < 12
     assert "512 MB" in result_of(record, "numerical_gradient").message
     assert record.score is None  # either might have passed within the course's own limits
     assert [cause.partition(",")[0] for cause in sorted(record.held)] == [

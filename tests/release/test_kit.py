@@ -40,7 +40,7 @@ def test_no_line_of_a_solution_is_in_the_kit(files):
 
 def hand_in_the_kits_own_code(folder, *names):
     script = Path(__file__).with_name("kit_as_answers.py")
-    settings = {"PYTHONPATH": f"{folder}{os.settingsep}{COURSE.folder}", "MPLBACKEND": "agg"}
+    settings = {"PYTHONPATH": f"{folder}{os.pathsep}{COURSE.folder}", "MPLBACKEND": "agg"}
     done = run(sys.executable, script, *names, cwd=folder, env=os.environ | settings)
     return json.loads(output_of(done).splitlines()[-1])
 
