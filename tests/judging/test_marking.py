@@ -11,6 +11,7 @@ from tests.answers import (
     SAMPLES,
     WHOLE,
     only,
+    replaced,
     result_of,
     solved,
     statuses,
@@ -123,9 +124,8 @@ def test_a_wrong_base_class_costs_the_trainers_nothing(instructor, student, net_
 def test_a_helper_in_the_students_base_class_survives_the_swap(instructor):
     text = with_answer("Adaline", edit={"self.w_[0] + X": "X"})
     helper = "    def errors(self, X, y):\n        return y - self.net_input(X)\n\n    def reset("
-    text = text.replace("    def reset(", helper).replace(
-        "= y - model.net_input(X)", "= model.errors(X, y)"
-    )
+    text = replaced(text, "= y - model.net_input(X)", "= model.errors(X, y)")
+    text = replaced(text, "    def reset(", helper)
     assert statuses(instructor.mark(submission(adaline=text), "", ADALINE)) == {"Adaline": "failed"}
 
 
