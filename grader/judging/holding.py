@@ -17,7 +17,7 @@ from grader.worker.imports import PROVIDED
 from grader.worker.protocol import Raised
 
 _MAX_REASONS = 5
-_AGAIN = "To settle this, hand in a readable copy, and grade that."
+_ASK_FOR_A_COPY = "To settle this, hand in a readable copy, and grade that."
 _NOT_FOUND = re.compile(r"No module named '(\w+)")
 _NOT_IN_MODULE = re.compile(r"(?:^module|^cannot import name '\w+' from) '(\w+)")
 
@@ -40,21 +40,14 @@ def doubts_on(
     lost = {key: each for key, each in examined.items() if each.result.status != "passed"}
     for unread in submission.unread:
         if _may_matter(unread, program, list(lost)):
-            doubts.held.append(f"{unread.sentence} {_AGAIN}")
+            doubts.held.append(f"{unread.sentence} {_ASK_FOR_A_COPY}")
         elif unread.may_be_work:
             doubts.notes.append(f"{unread.sentence} No mark depends on it.")
     if len(lost) == len(examined) and not (doubts.held or _has_answers(program, assigned)):
         doubts.held.append(_nothing_found(submission))
-    for module, copies in choice.untried.items():
-        if copies and any(each.module == module for each in lost):
-            doubts.held.append(
-                f"There are more than {MAX_COPIES} differing copies of {module}, or "
-                f"{MAX_COMPARED} in all, so "
-                f"{some_of([each.name for each in copies], 3)} went untried. To settle this, "
-                "hand in only the copy that counts."
-            )
+    doubts.held += _untried_copies(choice, list(lost))
     for exercise, each in lost.items():
-        _on_errors(exercise, each, program, doubts)
+        _add_doubts_on_errors(exercise, each, program, doubts)
     doubts.notes += _empty_files(program, list(lost))
     doubts.notes += _published_files(program, list(lost))
     lists = doubts.held, doubts.notes, doubts.flags
@@ -76,7 +69,7 @@ def lost_to_webassembly(
 def lost_to_the_machine(
     examined: Mapping[Exercise, Examined], disturbed: Collection[str]
 ) -> list[str]:
-    """Any mark may hang on such a trial, through a skipped statement or the choice of a copy."""
+    """Any mark may depend on such a trial, through a skipped statement or the choice of a copy."""
     if not disturbed or all(each.result.status == "passed" for each in examined.values()):
         return []
     return [
@@ -86,14 +79,26 @@ def lost_to_the_machine(
     ]
 
 
+def _untried_copies(choice: Choice, lost: list[Exercise]) -> Iterator[str]:
+    for module, copies in choice.untried.items():
+        if copies and any(each.module == module for each in lost):
+            yield (
+                f"There are more than {MAX_COPIES} differing copies of {module}, or {MAX_COMPARED} "
+                f"in all, so {some_of([each.name for each in copies], 3)} went untried. "
+                "To settle this, hand in only the copy that counts."
+            )
+
+
 def _may_matter(unread: Unread, program: Program, lost: list[Exercise]) -> bool:
+    """Whether the code of an answer that lost marks names this file, or it may hold that answer."""
     homes = dict.fromkeys(filter(None, map(program.home, lost)))
     if any(program.neighbours(home).mentions(unread.path) for home in homes if unread.path):
         return True
     if is_code(unread.path) and (module := stem(unread.path)) in program.course.names:
         packed = program.submission.manifest_of(unread.path)
-        is_left_out = packed and not any(map(unread.path.endswith, packed.files.get(module, [""])))
-        return not is_left_out and any(each.module == module for each in lost)
+        chosen = packed.files.get(module) if packed else None  # the copies that `pack` chose
+        may_count = chosen is None or unread.path.endswith(tuple(chosen))
+        return may_count and any(each.module == module for each in lost)
     if unread.may_hold_code:
         return bool(lost)
     letters = unread.content.replace(b"\0", b"")  # enough to find a name in UTF-16
@@ -122,7 +127,9 @@ def _nothing_found(submission: Submission) -> str:
     )
 
 
-def _on_errors(exercise: Exercise, examined: Examined, program: Program, doubts: Doubts) -> None:
+def _add_doubts_on_errors(
+    exercise: Exercise, examined: Examined, program: Program, doubts: Doubts
+) -> None:
     """Some errors are not the student's, if their Python is newer than this one."""
     ours, home = sys.version_info[:2], program.home(exercise)
     packed = program.submission.manifest_of(home.name) if home else None

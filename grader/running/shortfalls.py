@@ -3,7 +3,7 @@
 import re
 import sys
 
-from grader.worker.wasm import INTEGERS, SYSTEM, THREADS
+from grader.worker.wasm import INTEGERS, OLDER_NUMPY, SYSTEM, THREADS
 
 _BY_TEXT = {
     INTEGERS: r"from dtype\('(int64|uint32)'\) to dtype\('int32'\)|out of bounds for u?int32"
@@ -29,7 +29,9 @@ def shortfall_behind(error: str) -> str | None:
     for found in filter(None, (each.match(error) for each in _NO_NAME)):
         if _may_have(found["module"].replace("NumPy", "numpy"), found["name"]):
             return f"{found['name']} of {found['module']}"
-    return None
+    from grader.running import older_numpy  # a launcher starts before NumPy is imported
+
+    return OLDER_NUMPY if older_numpy.would_not_give(error) else None
 
 
 def _may_have(module: str, name: str) -> bool:

@@ -35,7 +35,6 @@ interface Emscripten {
     registerDevice(device: number, operations: { read: Transfer; write: Transfer }): void;
     write: Transfer;
   };
-  HEAP32: Int32Array;
   HEAPU8: Uint8Array;
   Py_EmscriptenSignalBuffer: { 0: number };
   _Py_EMSCRIPTEN_SIGNAL_HANDLING: number;

@@ -1,29 +1,19 @@
 // What Python asks of its host, and calls through ctypes: see grader/worker/wasm/host.py.
 
+import { overflowWatch } from "./overflow.mjs";
+
 // Python looks for a signal after every 50 calls or turns of a loop. With small arrays that takes
 // less than this, so the rest of a longer gap was spent in compiled code, or off the processor.
 const LONGEST_GAP_MS = 3;
 
-/** In the order of `_LOOPS` in numbers.py. Doubles are exact wherever the result fits.
- * @type {((a: number, b: number) => number)[]} */
-const OPERATIONS = [
-  (a, b) => a + b,
-  (a, b) => a - b,
-  (a, b) => a * b,
-  (a, b) => a ** b,
-  (a, b) => a * 2 ** b,
-  (a) => a * a,
-];
-
 /** Adds them to Python's table of functions, and returns their addresses.
  * @param {Emscripten} python */
 export function hostFunctions(python) {
-  const nobody = new Int32Array(new SharedArrayBuffer(4));
-  let hasOverflowed = false;
+  const neverSignalled = new Int32Array(new SharedArrayBuffer(4));
 
   /** @param {number} seconds */
   function sleep(seconds) {
-    Atomics.wait(nobody, 0, 0, 1000 * seconds);
+    Atomics.wait(neverSignalled, 0, 0, 1000 * seconds);
   }
 
   /** Raises a signal after every so many seconds of looping in Python.
@@ -44,49 +34,22 @@ export function hostFunctions(python) {
     };
   }
 
-  /** Makes one of NumPy's loops over 32-bit integers note a result that does not fit.
-   * @param {number} address @param {number} operation */
-  function watchLoop(address, operation) {
-    const [loop, exact] = [python.wasmTable.get(address), OPERATIONS[operation]];
-    /** @type {(...pointers: number[]) => void} */
-    const watched = (operands, sizes, strides, data) => {
-      const heap = python.HEAP32;
-      const word = (/** @type {number} */ at) => heap[at >>> 2];
-      const [a, b, out] = [0, 4, 4 * exact.length].map((at) => word(operands + at));
-      const [da, db, dout] = [0, 4, 4 * exact.length].map((at) => word(strides + at));
-      const isRunning = a + da === out && da === dout; // a reduction, or an accumulation
-      for (let i = 0, last = word(a); i < word(sizes) && !hasOverflowed; i++) {
-        last = exact(isRunning ? last : word(a + i * da), word(b + i * db));
-        hasOverflowed = Math.abs(last + 0.5) > 2 ** 31;
-      }
-      loop(operands, sizes, strides, data);
-    };
-    python.wasmTable.set(address, python.convertJsFunctionToWasm(watched, "vpppp"));
-  }
-
-  /** @param {number} mostBytes @param {number} mostOpen */
-  function limitFiles(mostBytes, mostOpen) {
+  /** @param {number} maxBytes @param {number} maxOpen */
+  function limitFiles(maxBytes, maxOpen) {
     const { FS } = python;
     const write = FS.write;
-    FS.MAX_OPEN_FDS = mostOpen;
+    FS.MAX_OPEN_FDS = maxOpen;
     FS.write = (stream, heap, at, length, ...rest) => {
-      const isTooLarge = FS.isFile(stream.node.mode) && stream.position + length > mostBytes;
+      const isTooLarge = FS.isFile(stream.node.mode) && stream.position + length > maxBytes;
       if (isTooLarge) throw new FS.ErrnoError(python.ERRNO_CODES.EFBIG);
       return write(stream, heap, at, length, ...rest);
     };
-  }
-
-  function takeOverflow() {
-    const had = hasOverflowed;
-    hasOverflowed = false;
-    return Number(had);
   }
 
   return {
     sleep: python.addFunction(sleep, "vd"),
     tick: python.addFunction(tick, "vid"),
     limitFiles: python.addFunction(limitFiles, "vii"),
-    watchLoop: python.addFunction(watchLoop, "vii"),
-    takeOverflow: python.addFunction(takeOverflow, "i"),
+    ...overflowWatch(python),
   };
 }

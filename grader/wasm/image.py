@@ -5,6 +5,7 @@ only read it.
 """
 
 import json
+import re
 import shutil
 import subprocess
 import tempfile
@@ -36,6 +37,7 @@ _LIBRARY = f"/lib/python{PYTHON}"
 _PACKAGES = f"{_LIBRARY}/site-packages"
 _PARTS = ("image.json", "libraries", "memory", "pyodide.asm.mjs", "pyodide.asm.wasm")
 _IMAGES_KEPT = 6
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")  # in a traceback, as Python there sees a terminal
 
 
 def image_of(
@@ -129,7 +131,7 @@ def _warm_up(folder: Path) -> None:
             check=False,
         )
     if done.returncode:
-        said = " ".join(done.stderr.decode(errors="replace").split())[-400:]
+        said = " ".join(_COLOUR.sub("", done.stderr.decode(errors="replace")).split())[-400:]
         raise UsageError(f"The course's trials could not be loaded in WebAssembly: {said}.")
     (folder / "sources").unlink()
 

@@ -45,7 +45,7 @@ def start(page: Any) -> Callable[[str], str]:
 
 def _be_like_a_worker() -> None:
     """Before the course's code takes any names from NumPy."""
-    from grader.worker.wasm.numbers import widen_integers
+    from grader.worker.wasm.integers import widen_integers
     from grader.worker.wasm.threads import run_threads_in_turn
 
     host: Any = SimpleNamespace(lack=lambda what: None)

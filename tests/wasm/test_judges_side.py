@@ -11,7 +11,7 @@ from grader.submission.program import Program
 from grader.worker import trees
 from grader.worker.loader import Loader
 from grader.worker.protocol import Request
-from grader.worker.wasm import INTEGERS
+from grader.worker.wasm import INTEGERS, OLDER_NUMPY
 from tests.answers import only, submission
 
 ONE = only("squared_loss")
@@ -68,6 +68,11 @@ def test_a_recipe_of_trees_keeps_lines_and_postpones_annotations():
         ("module 'numpy' has no attribute 'meen'", None),
         ("cannot import name 'sqrt' from 'math' (unknown location)", "sqrt of math"),
         ("module 'submission.sgd' has no attribute 'step'", None),
+        ("'numpy.ndarray' object has no attribute 'mean'", OLDER_NUMPY),
+        ("'numpy.ndarray' object has no attribute 'append'", None),
+        ("mean() got an unexpected keyword argument 'axis'", OLDER_NUMPY),
+        ("mean() got an unexpected keyword argument 'dim'", None),
+        ("fit() got an unexpected keyword argument 'axis'", None),
     ],
 )
 def test_an_error_is_webassemblys_only_if_the_judges_python_would_not_give_it(error, shortfall):

@@ -8,7 +8,10 @@ import pytest
 
 from benchmarks.classes import students
 from grader.course.assignment import Limits
+from grader.judging.cache import TrialCache
 from grader.judging.marking import open_marker, reference_submission
+from grader.submission.program import Program
+from grader.worker.wasm import INTEGERS
 from scripts.compare_launchers import catalogue, differences
 from tests.answers import COURSE, EVERYTHING, only, sgdkit, statuses, submission, with_answer
 from tests.workers import marker_of, problem
@@ -38,6 +41,13 @@ SAME = {
         assert np.ones(1, np.int32).dtype == np.array([1], "int32").dtype == np.int32
         order = np.argsort([2, 1]); assert np.array(order, copy=None) is order
         assert np.bincount(np.arange(2)).sum() == len(np.repeat([1, 2], np.array([1, 1])))
+        assert 10 ** (12 * np.argmax([0, 1])) == 10**12 and np.argmax([0, 1]) << 40 == 2**40
+    """,
+    "tests of an integer's type": """
+        given, index = np.ones(1, np.int64), np.argmax([0, 1])
+        assert given.dtype == int and not given.dtype != "int" and given.dtype != np.int32
+        assert np.issubdtype(given.dtype, int) and not np.issubdtype(float, int)
+        assert isinstance(given[0], np.int_) and isinstance(index, np.int64)
     """,
     "shared-out work": """
         import multiprocessing.dummy, multiprocessing.pool, threading
@@ -71,6 +81,7 @@ HELD = {
         "assert np.prod([2**20, 2**20]) == np.cumsum([2**30] * 1024)[-1] == 2**40",
         "assert np.argmax([0, 1]) * 2**20 * 2**20 == 2**40",
         "np.random.randint(2**32)",
+        "narrow = np.argsort([1, 2]) * 10**5; assert narrow @ narrow == 10**10",
     ],
     "threads": [
         """
@@ -96,6 +107,62 @@ def test_a_right_answer_that_fails_for_want_of_something_is_held(markers, cause,
     native, wasm = records(markers, code)
     assert native.score == native.max_score and wasm.score is None
     assert cause in wasm.held[0]
+
+
+OVERFLOWING = [
+    *("n @ n", "np.dot(n, n)", "n.dot(n)", "np.inner(n, n)", "np.vecdot(n, n)", "np.kron(n, n)"),
+    *(
+        "np.dot([10**5], [10**5])",
+        "np.convolve(n, n)",
+        "np.einsum('i,i', n, n)",
+        "np.lcm(n, 99999)",
+    ),
+    *(
+        "np.linalg.matrix_power(np.diag(n), 2)",
+        "np.add.at(n, [1, 1], 2**30)",
+        "n *= np.array(10**6)",
+    ),
+    *(
+        "np.array(n * 1e5, dtype=int)",
+        "n[:] = np.array([2**40, 1])",
+        "np.prod(np.uint8([200] * 6))",
+    ),
+    "n.dtype == np.int64",
+]
+HARMLESS = """
+    n * 2 + n[::-1]; n.cumsum(); n @ np.arange(2); np.einsum("i,i", n, n / 2); n[np.arange(-1, 1)]
+    np.add.at(n, [1], 1); np.unique(n, return_counts=True); np.median(n); n.dtype == int
+    np.random.default_rng(2**40).choice(9, 3); np.random.RandomState(0).randint(5, size=2)
+"""
+
+
+@pytest.mark.parametrize("code", [*OVERFLOWING, HARMLESS])
+def test_lost_marks_are_held_just_if_narrow_integers_may_be_the_cause(markers, code):
+    body = f"n = np.argsort([1, 2]) * 10**5\nexec({dedent(code)!r})\nreturn -1"
+    examiner = markers[1].examiner
+    examiner.begin_submission(TrialCache())
+    work = Program(submission(gradients=with_answer("squared_loss", body=body)))
+    with pytest.MonkeyPatch.context() as patch:  # so that one worker serves them all
+        patch.setattr(examiner.launcher, "starts_quickly", False)
+        assert examiner.examine(work, only("squared_loss").exercises[0]).result.status == "failed"
+    assert list(examiner.lacking.values()) == [INTEGERS] * (code != HARMLESS)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "float(np.ones(1))",
+        "np.ones(1)[0] = np.ones(1)",
+        "np.sum(x for x in [1])",
+        "[0, 1][np.True_]",
+        "np.cross([1, 0], [0, 1])",
+        "np.reshape([1], newshape=1)",
+        "assert np.linalg.eigvals(np.eye(2)).dtype == float",
+    ],
+)
+def test_what_pyodides_numpy_has_dropped_is_held_just_if_ours_still_has_it(markers, code):
+    native, wasm = records(markers, code)
+    assert wasm.score == (None if native.score else 0)
 
 
 @pytest.fixture(scope="module")

@@ -2,16 +2,9 @@
 
 from contextlib import suppress
 from ctypes import CFUNCTYPE, c_double, c_int
-from types import CodeType
 from typing import IO
 
 from grader.worker.protocol import Lacking, Met, Reply, send
-
-# The errors by which something that is missing shows.
-_TELLING = {
-    *(AttributeError, ImportError, ModuleNotFoundError, NotImplementedError, OSError),
-    *(OverflowError, RuntimeError, TypeError, ValueError),
-}
 
 
 class Host:
@@ -19,7 +12,9 @@ class Host:
         self.sleep = CFUNCTYPE(None, c_double)(addresses["sleep"])
         self.tick = CFUNCTYPE(None, c_int, c_double)(addresses["tick"])
         self.limit_files = CFUNCTYPE(None, c_int, c_int)(addresses["limitFiles"])
-        self.watch_loop = CFUNCTYPE(None, c_int, c_int)(addresses["watchLoop"])
+        self.watch_arithmetic = CFUNCTYPE(None, c_int, c_int, c_int)(addresses["watchArithmetic"])
+        self.watch_cast = CFUNCTYPE(None, c_int, c_int)(addresses["watchCast"])
+        self.watch_use = CFUNCTYPE(None, c_int)(addresses["watchUse"])
         self.take_overflow = CFUNCTYPE(c_int)(addresses["takeOverflow"])
         self.replies: IO[bytes] | None = None  # there is no judge while the image is made
         self.said: set[str] = set()  # in this request
@@ -33,10 +28,9 @@ class Host:
         """Said at once, since the answer may yet run out of time."""
         self._say(Lacking, what)
 
-    def meet(self, code: CodeType, _offset: int, error: BaseException) -> None:
-        """Called for each frame that an exception passes. An answer's files have no full path."""
-        if type(error) in _TELLING and not code.co_filename.startswith(("/", "<frozen")):
-            self._say(Met, str(error)[:200].encode(errors="replace").decode())
+    def meet(self, error: str) -> None:
+        """Only the judge knows whether its own Python would have given the same."""
+        self._say(Met, error[:200].encode(errors="replace").decode())
 
     def _say(self, kind: type[Lacking | Met], text: str) -> None:
         if text not in self.said:

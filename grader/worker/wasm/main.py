@@ -7,7 +7,7 @@ import sys
 import traceback
 from collections.abc import Callable
 from pathlib import Path
-from types import FrameType
+from types import CodeType, FrameType
 from typing import IO
 
 from grader.worker import scratch
@@ -17,13 +17,20 @@ from grader.worker.serving import Server
 from grader.worker.terms import Terms
 from grader.worker.warmup import warm_up
 from grader.worker.wasm import INTEGERS
+from grader.worker.wasm.floats import watch_eigenvalues, watch_error_states
 from grader.worker.wasm.host import Host
-from grader.worker.wasm.numbers import watch_error_states, watch_loops, widen_integers
+from grader.worker.wasm.integers import widen_integers
+from grader.worker.wasm.overflow import watch_einsum, watch_loops, watch_tests_of_width
 from grader.worker.wasm.system import stand_in_for_the_system
 from grader.worker.wasm.threads import run_threads_in_turn
 
 TICK = 0.1  # seconds of looping between two reports
-_TOOL = 4  # a number that Python reserves for no other
+_TOOL = 4  # our id in `sys.monitoring`, which Python reserves for no other tool
+# The errors by which something that is missing shows.
+_TELLING = {
+    *(AttributeError, ImportError, ModuleNotFoundError, NotImplementedError, OSError),
+    *(OverflowError, RuntimeError, TypeError, ValueError),
+}
 
 
 class WasmServer(Server):
@@ -44,7 +51,7 @@ class WasmServer(Server):
         self._host.said.clear()
         monitoring = vars(sys)["monitoring"]  # which the oldest Python for the judge lacks
         monitoring.use_tool_id(_TOOL, "sgdkit")
-        monitoring.register_callback(_TOOL, monitoring.events.RAISE, self._host.meet)
+        monitoring.register_callback(_TOOL, monitoring.events.RAISE, self._report_error)
         monitoring.set_events(_TOOL, monitoring.events.RAISE)
         signal.signal(signal.SIGVTALRM, self._report)
         self._host.tick(signal.SIGVTALRM, TICK)
@@ -59,6 +66,11 @@ class WasmServer(Server):
         self._report_overflow()
         if callable(report_place := signal.getsignal(signal.SIGPROF)):
             report_place(number, frame)
+
+    def _report_error(self, code: CodeType, _offset: int, error: BaseException) -> None:
+        """Called for each frame that an exception passes. An answer's files have no full path."""
+        if type(error) in _TELLING and not code.co_filename.startswith(("/", "<frozen")):
+            self._host.meet(str(error))
 
     def _report_overflow(self) -> None:
         if self._host.take_overflow():
@@ -82,7 +94,10 @@ def warmed_up(argument: str, addresses: dict[str, int]) -> Callable[[], None]:
     stand_in_for_the_system(host)
     run_threads_in_turn(host)
     widen_integers()
+    watch_einsum(host)
+    watch_tests_of_width(host)
     watch_error_states(host)
+    watch_eigenvalues(host)
     warm_up(terms)
     server = WasmServer(terms, host)
     gc.collect()

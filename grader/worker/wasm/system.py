@@ -28,7 +28,7 @@ def stand_in_for_the_system(host: Host) -> None:
             seconds -= nap
 
     def wait(timeout: float | None = None) -> bool:
-        """Nobody else runs, so only the time can end it."""
+        """No other thread runs, so only the time-out can end a wait."""
         sleep(math.inf if timeout is None else max(timeout, 0))
         return False
 

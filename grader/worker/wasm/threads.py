@@ -33,7 +33,7 @@ def run_threads_in_turn(host: Host) -> None:
         return future
 
     class ThreadPool(pool.ThreadPool):
-        """It is its own queue of tasks."""
+        """It poses as its own queue of tasks, and runs whatever is put into that."""
 
         def __init__(self, processes: Any = None, initializer: Any = None, initargs: Any = ()):
             self._state, self._cache, self._taskqueue = "RUN", dict[int, Any](), self
