@@ -11,6 +11,7 @@ from grader.hashing import digest
 from grader.judging.course_files import course_files, engine_digest, files_digest
 from grader.judging.pool import Setup
 from grader.record import Fingerprint, Record
+from grader.storage import files_in
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,8 @@ class Fingerprints:
     """The hashes of one run, which a record's `Fingerprint` is compared with."""
 
     setting: str  # all that may bear on any trial: the software, the limits and the options
-    course: str  # that, the course's files, and the assignment without its points
+    without_checks: str  # that, the assignment without its points, and the course but its checks
+    course: str  # that, and the checks
     points: str
     times: dict[Path, int]  # when each of the course's files was last changed
 
@@ -38,8 +40,13 @@ class Fingerprints:
         points = [float(each.points) for each in assignment.exercises]
         points += [float(each.points) for each in assignment.questions]
         times = {path: path.stat().st_mtime_ns for path in course_files(course)}
-        whole = digest((setting, files_digest(times), table, assignment.title))
-        return cls(setting, whole, digest(points), times)
+        checks = {each.checks for each in course.modules}
+        checks |= {path for each in course.modules for path in files_in(each.support)}
+        declared = [(each.id, each.imports, each.time) for each in course.exercises]
+        others = files_digest(path for path in times if path not in checks)
+        without_checks = digest((setting, table, assignment.title, declared, others))
+        whole = digest((without_checks, files_digest(times)))
+        return cls(setting, without_checks, whole, digest(points), times)
 
     def is_course_unedited(self) -> bool:
         """After an edit during the run, it is not known which checks a trial has had."""

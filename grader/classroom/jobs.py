@@ -6,18 +6,20 @@ from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
 
+from grader.classroom.amending import amended
 from grader.classroom.current import identified
 from grader.classroom.decoding import decoded
 from grader.classroom.new_points import with_points
-from grader.classroom.stored_trials import packed_trials, read_trials
+from grader.classroom.store import Store
+from grader.classroom.stored_trials import Basis, StoredTrials, packed_trials, read_trials
 from grader.classroom.versions import Versions
 from grader.course.assignment import Assignment
 from grader.decisions.entries import Decisions
-from grader.decisions.final import final_record
+from grader.decisions.final import as_graded, final_record
 from grader.errors import GraderFault
 from grader.handins.handin import HandIn
 from grader.handins.reading import read_hand_in
-from grader.judging.cache import TrialCache
+from grader.judging.cache import TrialCache, TrialResult
 from grader.judging.marking import Marker, reference_submission
 from grader.judging.observations import Observations
 from grader.judging.pool import Setup, run_jobs
@@ -36,17 +38,18 @@ class Job:
     source: str
     fingerprint: Fingerprint
     decisions: Decisions
-    trials: Path | None  # the file with the student's earlier ones
+    has_record: bool  # from an earlier run, whose trials may then serve
 
 
 @dataclass(frozen=True)
 class Shared:
     """What is the same for all the jobs of a run."""
 
+    out: Path
     guarantees: list[str]
     scale: Scale | None
     setting: str  # of `Fingerprints`
-    observations: Observations
+    without_checks: str  # likewise
 
 
 @dataclass(frozen=True)
@@ -116,18 +119,38 @@ def _work(shared: Shared, marker: Marker, job: Job | None) -> Graded | _SelfTest
     if job.hand_in.held:
         return _held(job, shared, job.hand_in.held, assignment, seed)
     try:
-        submission = read_hand_in(job.hand_in, marker.course)
-        earlier = read_trials(job.trials) if job.trials else {}
-        trials = TrialCache(earlier, _versions(marker, shared.setting).of, shared.observations)
-        marked = marker.mark_in_detail(submission, job.hand_in.student, cache=trials)
-        marked.record.written = written_answers(submission, assignment.questions, decoded)
-        job = _to_be_repeated(job) if marked.is_disturbed else job
-        graded = _finished(job, shared, marked.record, assignment)
-        packed = packed_trials(trials.used) if trials.used.keys() != earlier.keys() else None
-        effort = Effort(Counter(trials.tried), trials.judged_again, trials.reused)
-        return replace(graded, trials=packed, effort=effort)
+        return _marked(job, shared, marker)
     except Exception as fault:
         return _ungraded(job, shared, fault, assignment, seed)
+
+
+def _marked(job: Job, shared: Shared, marker: Marker) -> Graded:
+    assignment, student, store = marker.assignment, job.hand_in.student, Store(shared.out)
+    submission = read_hand_in(job.hand_in, marker.course)
+    stored = read_trials(store.trials_path(student)) if job.has_record else StoredTrials()
+    versions = _versions(marker, shared.setting)
+    trials = TrialCache(stored.results, versions.of, Observations(store.observed))
+
+    def basis(results: dict[str, TrialResult]) -> Basis:
+        """An exercise of an earlier assignment may have had a trial too."""
+        ids = {it.id for it in assignment.exercises} | {it.result.id for it in results.values()}
+        of_each = {it.id: versions.of(it) for it in marker.course.exercises if it.id in ids}
+        return Basis(job.fingerprint, shared.without_checks, of_each)
+
+    record = None
+    if job.has_record:
+        old = as_graded(store.read(student))
+        record = amended(old, stored, basis(stored.results), submission, marker, trials)
+    if not record:
+        marked = marker.mark_in_detail(submission, student, cache=trials)
+        record = marked.record
+        record.written = written_answers(submission, assignment.questions, decoded)
+        job = _to_be_repeated(job) if marked.is_disturbed else job
+    return replace(
+        _finished(job, shared, record, assignment),
+        trials=packed_trials(StoredTrials(basis(trials.used), trials.used)),
+        effort=Effort(Counter(trials.tried), trials.judged_again, trials.reused),
+    )
 
 
 @cache

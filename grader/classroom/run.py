@@ -24,7 +24,6 @@ from grader.decisions.ledger import CLASS
 from grader.decisions.rubrics import copy_rubrics
 from grader.downloads.download import read_download
 from grader.handins.handin import HandIn
-from grader.judging.observations import Observations
 from grader.judging.pool import Setup
 from grader.record import Record, from_json
 from grader.reports.summary import Effort, Outcome
@@ -78,10 +77,10 @@ def grade_class(
             state.reload_decisions()
 
         fingerprints, effort = Fingerprints.of(setup), Effort()
-        work = workload(plan, records, fingerprints, store, state.ledger, place)
+        work = workload(plan, records, fingerprints, state.ledger, place)
         scale = scale_for(Record(student="", score=None, max_score=setup.assignment.total), roster)
-        guarantees, observations = guarantees_of(setup.confinement), Observations(store.observed)
-        shared = Shared(guarantees, scale, fingerprints.setting, observations)
+        guarantees = guarantees_of(setup.confinement)
+        shared = Shared(out, guarantees, scale, fingerprints.setting, fingerprints.without_checks)
         for graded in track(grade_all(work.jobs, shared, setup, processes), len(work.jobs)):
             effort.add(graded.effort)
             with store.deciding():

@@ -8,40 +8,56 @@ from typing import TypeVar
 import msgspec
 
 from grader.classroom.store import Store
-from grader.judging.cache import TrialResult
+from grader.judging.cache import TrialResult, Version
+from grader.record import Fingerprint
 
 T = TypeVar("T")
 
 
-class _Reference(msgspec.Struct):
-    """Just this much of a `TrialResult`, which is far quicker to read."""
+class Basis(msgspec.Struct):
+    """What a student's record is made under."""
 
+    fingerprint: Fingerprint = Fingerprint("", "", "")
+    without_checks: str = ""  # of `Fingerprints`
+    versions: dict[str, Version] = {}  # of each exercise
+
+
+class StoredTrials(msgspec.Struct):
+    basis: Basis = msgspec.field(default_factory=Basis)
+    results: dict[str, TrialResult] = {}
+
+
+class _Reference(msgspec.Struct):
     observed: tuple[str, str] | None = None
 
 
-def read_trials(path: Path) -> dict[str, TrialResult]:
-    return _read(path, dict[str, TrialResult])
+class _References(msgspec.Struct):
+    """Just this much of `StoredTrials`, which is far quicker to read."""
+
+    results: dict[str, _Reference] = {}
 
 
-def packed_trials(trials: dict[str, TrialResult]) -> bytes:
+def read_trials(path: Path) -> StoredTrials:
+    return _read(path, StoredTrials)
+
+
+def packed_trials(trials: StoredTrials) -> bytes:
     return zlib.compress(msgspec.msgpack.encode(trials), 1)
 
 
 def sweep_observations(store: Store) -> None:
     """Delete those that no student's trials refer to any more."""
-    trials = (
-        it for path in store.trials.glob("*") for it in _read(path, dict[str, _Reference]).values()
-    )
-    in_use = {each.observed[1] for each in trials if each.observed}
+    files = (_read(path, _References) for path in store.trials.glob("*"))
+    in_use = {it.observed[1] for each in files for it in each.results.values() if it.observed}
     for path in store.observed.glob("*"):
         if path.name not in in_use:
             with suppress(OSError):
                 path.unlink()
 
 
-def _read(path: Path, kind: type[dict[str, T]]) -> dict[str, T]:
+def _read(path: Path, kind: type[T]) -> T:
     """A file that is missing or damaged holds none. zlib's checksum shows the damage."""
     try:
         return msgspec.msgpack.decode(zlib.decompress(path.read_bytes()), type=kind)
     except (OSError, ValueError, zlib.error):
-        return {}
+        return kind()

@@ -7,7 +7,6 @@ from grader.classroom.current import Plan
 from grader.classroom.fingerprints import Fingerprints, is_graded_from
 from grader.classroom.jobs import Job
 from grader.classroom.new_points import Rescoring
-from grader.classroom.store import Store
 from grader.decisions.ledger import Ledger
 from grader.record import Fingerprint, Record
 
@@ -22,7 +21,6 @@ def workload(
     plan: Plan,
     records: Mapping[str, Record],
     fingerprints: Fingerprints,
-    store: Store,
     ledger: Ledger,
     source: str,
 ) -> Workload:
@@ -35,8 +33,7 @@ def workload(
             rescorings.append(Rescoring(name, source, fingerprint, ledger.of(name)))
         else:
             # Deleting a record is the way to have all of a hand-in tried again.
-            trials = store.trials_path(name) if old else None
-            jobs.append(Job(hand_in, source, fingerprint, ledger.of(name), trials))
+            jobs.append(Job(hand_in, source, fingerprint, ledger.of(name), has_record=bool(old)))
     for old in plan.kept(records):
         if fingerprints.lacks_only_the_points(old):
             fingerprint = Fingerprint.of(old)._replace(points=fingerprints.points)

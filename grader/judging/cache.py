@@ -1,6 +1,6 @@
 """Keeps the results of trials, each under a hash of all that went into it."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -60,6 +60,10 @@ class TrialCache:
     def reused(self) -> int:
         """How many of the earlier results have served."""
         return len(self.used.keys() & self._earlier.keys())
+
+    def carry_over(self, keys: Iterable[str]) -> None:
+        """Count these earlier results as used, for exercises that are not marked again."""
+        self.used |= {key: self._earlier[key] for key in keys}
 
     def result(
         self,

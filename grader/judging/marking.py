@@ -3,11 +3,13 @@
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from grader.course.assignment import Assignment
 from grader.course.bank import Bank
 from grader.course.course import Course
-from grader.course.outline import Exercise
+from grader.course.outline import Exercise, names_by_module
+from grader.course.support import checks_version
 from grader.judging import packed
 from grader.judging.cache import TrialCache
 from grader.judging.choosing import Choice, choose
@@ -74,9 +76,13 @@ class Marker:
         self._cache = TrialCache() if remember else None
 
     def mark(
-        self, submission: Submission, student: str, exercises: tuple[Exercise, ...] | None = None
+        self,
+        submission: Submission,
+        student: str,
+        exercises: tuple[Exercise, ...] | None = None,
+        cache: TrialCache | None = None,
     ) -> Record:
-        return self.mark_in_detail(submission, student, exercises).record
+        return self.mark_in_detail(submission, student, exercises, cache).record
 
     def mark_in_detail(
         self,
@@ -100,7 +106,6 @@ class Marker:
             doubts.held += disturbances
             if self._reference:  # a student's folder may hold the manifest of an earlier zip
                 self._add_doubts_on_the_upload(program, doubts)
-        older = packed.with_older_checks(submission, self.assignment) if self._reference else []
         used = {*_used_files(program, examined), *submission.from_kit}
         used |= {path for path, source in submission.sources.items() if solved_in(source)}
         used |= {source.name for source in program.modules.values()}
@@ -123,7 +128,7 @@ class Marker:
             student=student,
             assignment=self.assignment.name,
             title=self.assignment.title,
-            older_checks=older,
+            older_checks=self.older_checks(submission) if self._reference else [],
             seed=self.examiner.bank.seed or 0,
             score=None if doubts.held else round(sum(result.score for result in results), 2),
             max_score=round(sum(result.max_score for result in results), 2),
@@ -150,6 +155,10 @@ class Marker:
             record.like_reference = self._likeness.like_reference(program, examined)
         return Marked(record, program, examined, bool(disturbances))
 
+    def older_checks(self, submission: Submission) -> list[str]:
+        """The assignment's modules whose checks have changed since the work was packed."""
+        return packed.with_older_checks(submission, self._checks_versions)
+
     def usable(
         self, submission: Submission, exercises: Sequence[Exercise]
     ) -> dict[Exercise, Examined]:
@@ -160,6 +169,11 @@ class Marker:
         counted = {each.id for each in self.assignment.exercises}
         with self._chosen(without_solutions_to(counted, submission), exercises) as (program, _):
             return {each: self._retrier.usable(program, each) for each in exercises}
+
+    @cached_property
+    def _checks_versions(self) -> dict[str, str]:
+        modules = names_by_module(self.assignment.exercises)
+        return {module: checks_version(self.course, module) for module in modules}
 
     @contextmanager
     def _chosen(

@@ -1,10 +1,9 @@
 """What a hand-in's manifests tell the instructor: which assignment, and which checks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from grader.course.assignment import Assignment
 from grader.course.outline import Exercise, names_by_module
-from grader.course.support import checks_version
 from grader.submission.source import Submission
 from grader.words import some_of
 
@@ -37,11 +36,11 @@ def wrong_upload(
     )
 
 
-def with_older_checks(submission: Submission, assignment: Assignment) -> list[str]:
-    """The assignment's modules whose checks have changed since the work was packed."""
+def with_older_checks(submission: Submission, versions: Mapping[str, str]) -> list[str]:
+    """The modules that were packed under other versions of their checks than these."""
     older = []
-    for module in names_by_module(assignment.exercises):
+    for module, version in versions.items():
         theirs = {each.checks.get(module) for each in submission.manifests.values()} - {None}
-        if theirs and checks_version(assignment.course, module) not in theirs:
+        if theirs and version not in theirs:
             older.append(module)
     return older

@@ -167,6 +167,8 @@ HAND_INS = {
     "broken": RIGHT | {"basics.py": basics("2 * (x")},
     "notebook": {"work.ipynb": notebook(CRASH, SIZE)},
     "more cells": {"work.ipynb": notebook("", CRASH, SIZE)},
+    "half": {"basics.py": define("double", "2 * x")},
+    "nearly a rival": RIGHT | {"basics.py": NEARLY, "old/basics.py": basics(double="x")},
     "unreadable": {"work.zip": "cut short"},
 }
 

@@ -1,12 +1,15 @@
+import json
 import random
 import zlib
 
 import psutil
 import pytest
 
-from grader.classroom import jobs
+from grader.classroom import amending, jobs
 from grader.classroom.store import Store
 from grader.course import bank
+from grader.course.support import checks_version
+from grader.judging.marking import open_marker
 from grader.processes import CAN_FORK
 from grader.reports.summary import print_summary
 from grader.running import watchdog
@@ -77,6 +80,33 @@ def test_a_mended_verdict_runs_no_answer_and_draws_no_case(tmp_path, monkeypatch
     assert "gave 4 new verdicts, and tried nothing again." in capsys.readouterr().out
     assert outcome.records[0].exercises[1].status == "passed"
     assert term.results() == term.from_scratch()
+
+
+@slow
+def test_a_record_whose_answers_still_pass_is_amended_as_it_would_be_made(tmp_path, monkeypatch):
+    term = Term(tmp_path, {"ann": "packed", "bob": "half", "cy": "crash", "di": "rivals"})
+    checks = {"basics": checks_version(term.setup().assignment.course, "basics")}
+    manifest = {"sgdkit-manifest.json": json.dumps({"checks": checks})}
+    monkeypatch.setitem(HAND_INS, "packed", HAND_INS["right"] | manifest)
+    assert term.grade().records[0].older_checks == []
+    amended = []
+
+    def noting(old, *others):
+        amended.append(record := amending.amended(old, *others))
+        return record
+
+    term.edits |= {"a weight", "a new check", "more points"}
+    with monkeypatch.context() as patch:
+        patch.setattr(jobs, "amended", noting)
+        patch.setattr(jobs, "run_jobs", in_this_process)
+        assert term.grade().records[0].older_checks == ["basics"]
+    assert [each.student for each in amended if each] == ["ann", "bob", "cy"]
+    assert term.results() == term.from_scratch()
+
+
+def in_this_process(work, waiting, setup, _processes):
+    with open_marker(**vars(setup)) as marker:
+        yield from ((job, work(marker, job)) for job in waiting)
 
 
 @slow
