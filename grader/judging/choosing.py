@@ -62,7 +62,8 @@ def _choose_copy(submission: Submission, choice: Choice, own: list[Exercise], ma
         if started and best not in started:
             choice.modules[exercise.id] = max(started, key=lambda each: results[each][place].share)
     used = {best, *(choice.modules.get(each.id, best) for each in own)}
-    others = [each.name for each in copies if each not in used and written_in(course, each, module)]
+    involved = {*used, *Program(submission, choice.modules).neighbours(best).sources}
+    others = [it.name for it in copies if it not in involved and written_in(course, it, module)]
     graded = " and ".join(sorted(each.name for each in used))
     if others:
         choice.remarks.append(

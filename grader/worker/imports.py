@@ -15,8 +15,9 @@ from grader.worker.protocol import Recipe
 
 PACKAGE = "submission"
 KIT_FOLDER = "exercises"
+_FOR_SHOW = ("matplotlib", "IPython")  # these accept every call, and do nothing
 # What the answers of any course may import. It does not depend on what is installed.
-PROVIDED = sys.stdlib_module_names | {"numpy", "matplotlib", "pylab"}
+PROVIDED = sys.stdlib_module_names | {"numpy", "pylab", *_FOR_SHOW}
 _INIT = "__init__.py"
 _NEVER_SHADOWED = ("numpy", *sys.builtin_module_names)
 
@@ -161,7 +162,7 @@ class Importer:
         return self.module(path)
 
     def _provided(self, name: str, fromlist: Sequence[str], importer: str) -> Any:
-        if name.partition(".")[0] == "matplotlib":
+        if name.partition(".")[0] in _FOR_SHOW:
             return NO_PLOTS
         module = pylab() if name == "pylab" else builtins.__import__(name, fromlist=fromlist)
         silence_pandas(PACKAGE)

@@ -1,4 +1,4 @@
-"""What an answer gets for matplotlib: every call is accepted, and nothing is drawn.
+"""What an answer gets for matplotlib and IPython: every call is accepted, and nothing is drawn.
 
 A check calls an answer hundreds of times, so real plots would use up its time.
 """

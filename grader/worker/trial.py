@@ -51,6 +51,9 @@ class Printed(io.TextIOBase):
     def buffer(self) -> io.BytesIO:
         return io.BytesIO()
 
+    def reconfigure(self, **_: Any) -> None:
+        """Code that was written on Windows often asks for UTF-8, which this is already."""
+
     def write(self, text: str) -> int:
         self._text += text[: MAX_PRINTED - len(self._text)]
         return len(text)

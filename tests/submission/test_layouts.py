@@ -39,6 +39,11 @@ LAYOUTS = {
         "gradients.py": f"{NUMPY}class Settings: half = 0.5\nnp.save('saved', [Settings()])\n"
         f"HALF = np.load('saved.npy', allow_pickle=True)[0].half\n{LOSS}"
     },
+    "progress on show": {
+        "gradients.py": f"{NUMPY}import sys\nfrom IPython.display import clear_output\n"
+        "HALF = (sys.stdout.reconfigure(encoding='utf-8'), clear_output(wait=True), 0.5)[-1]\n"
+        + LOSS
+    },
     "a grid of plots": {"gradients.py": NUMPY + PLOTS + LOSS},
 }
 CELLS = {
@@ -61,6 +66,15 @@ def failures(marker, folder, files):
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_an_unusual_layout_earns_its_marks(student, tmp_path, layout):
     assert failures(student, tmp_path, LAYOUTS[layout]) == {}
+
+
+def test_a_file_that_the_best_copy_imports_is_not_said_to_be_passed_over(student, tmp_path):
+    files = {"gradients.py": "from losses import *", "losses.py": f"{NUMPY}HALF = 0.5\n{LOSS}"}
+    files["gradients.py"] += "\ndef toy_net_loss(theta, X, y): return 1"
+    work = read_own_work(write_folder(tmp_path, files), COURSE)
+    record = student.mark(work, "")
+    assert record.exercises[0].status == "passed"
+    assert not any("and not" in each for each in record.notes)
 
 
 @pytest.mark.parametrize("cells", CELLS)
