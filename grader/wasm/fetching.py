@@ -36,8 +36,8 @@ def require_tools() -> None:
     # Not `find_spec`: asked for pip, setuptools unhooks itself, and nbgrader cannot be imported.
     if missing := [name for name in _TOOLS if not any(distributions(name=name))]:
         raise UsageError(
-            f"WebAssembly needs {' and '.join(missing)}. Install sgdkit with its extra `web`, "
-            f"or run: pip install {' '.join(missing)}"
+            f"WebAssembly needs {' and '.join(missing)}. Install sgdkit with its extra `web`. "
+            'In a clone, that is: pip install ".[web]"'
         )
 
 
