@@ -63,6 +63,8 @@ class Tab:
         if job.afresh:
             self._marker = self._new_marker()
         chosen = tuple(each for each in self._assignment.available if each.id == job.exercise)
+        # Even for a stub, so that they load while the student is still reading.
+        self._launcher.load_packages(name for each in chosen for name in each.imports)
         submission = self._submission(job.work)
         marked = self._marker.mark_in_detail(submission, "", chosen)
         [(exercise, examined)] = marked.examined.items()

@@ -10,6 +10,7 @@ const PATIENCE_SECONDS = 120; // for all that is not the student's code
  * @property {"time" | "crash" | "cancelled"} [why] there is no result
  * @property {Run} [run] that was under way then
  * @property {string} [error]
+ * @property {number} [seconds] since the message was sent, or the last run began or ended
  */
 
 export class Interpreter {
@@ -43,7 +44,7 @@ export class Interpreter {
         this.worker.onmessage = this.worker.onerror = null;
         if (isSpent) this.worker.terminate();
         this.isUsable = !isSpent;
-        resolve(ending);
+        resolve({ ...ending, seconds });
       };
       this.worker.onerror = ({ message }) => finish({ why: "crash", run, error: message });
       this.worker.onmessage = ({ data }) => {

@@ -5,7 +5,7 @@ import { fetchPython } from "./fetching.js";
 import { Interpreter } from "./interpreter.js";
 import { dismiss, notify, RELOAD } from "./notices.js";
 
-const GRACE_SECONDS = 1.5; // before a Python is ended for a run that nobody waits for
+const SLOW_SECONDS = 1.5; // from then on, the page says that the code is still running
 const MAX_STOPPED = 60; // since they all go with every job
 
 /** The runs that ended a Python. The next is told, so that it does not repeat them. */
@@ -13,6 +13,9 @@ const stopped = new Map();
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
 let waiting = 0;
+// A run that nobody waits for may take as long as a new Python does. On a slow device, a fixed time
+// would end one Python after another over a right answer.
+let secondsToStart = 0;
 /** @type {Promise<Record<string, Blob>> | undefined} */
 let files;
 /** @type {Interpreter | undefined} */
@@ -34,8 +37,9 @@ async function ready() {
     say("Starting Python…");
     const isFirst = !current;
     [current, spare] = [spare ?? new Interpreter(blobs), undefined];
-    const { why, error } = await current.started;
+    const { why, error, seconds = 0 } = await current.started;
     if (why) throw new Error(error ?? "it took too long");
+    secondsToStart = seconds;
     if (!isFirst) spare = new Interpreter(blobs);
     hasFailedToStart = false;
     dismiss("python");
@@ -62,9 +66,9 @@ export const forgetStopped = () => stopped.clear();
 export function run(job, { signal, givesWay = false } = {}) {
   /** @param {number} seconds */
   function isUnwanted(seconds) {
-    if (seconds < GRACE_SECONDS) return false;
+    if (seconds < SLOW_SECONDS) return false;
     say(`Your code has run for ${Math.round(seconds)} s…`);
-    return signal?.aborted || (givesWay && waiting > 0);
+    return seconds >= secondsToStart && (signal?.aborted || (givesWay && waiting > 0));
   }
   waiting++;
   const done = queue.then(async () => {
