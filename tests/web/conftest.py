@@ -30,7 +30,7 @@ def files_of(term):
     return cache(lambda name="": site_files(load_assignment(term, name) if name else WHOLE))
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")  # while it is open, no other test can start Playwright
 def browser():
     from playwright.sync_api import sync_playwright
 
