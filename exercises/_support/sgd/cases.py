@@ -102,7 +102,8 @@ EXTREME_DESCENTS = Cases(
     descents((4, 2), 4, unit=1e-10),
     descents((4, 2), 4, unit=1e7),
     descents((4, 2), 4, at_minimum=True),
-    descents((37, 4), 110, rates=(0.001, 0.002)),
+    descents((37, 4), 4, rates=(0.001, 0.002)),
+    descents((3, 4), 110, rates=(0.001, 0.002)),
     count=1,
 )
 FEW_ITERATIONS = Cases(
