@@ -169,6 +169,7 @@ def _in_every_order(answer: Any, case: Case) -> Seen:
     for order in orders:
         unshuffled.append(weights(order, False))
         if _agree(w, unshuffled[-1]):  # one such order is all that the law asks for
+            unshuffled[-1] = weights(order, False)  # again, so that it does not agree by chance
             break
     return Seen(w=w, unshuffled=unshuffled)
 
