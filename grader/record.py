@@ -13,6 +13,7 @@ Status = Literal["passed", "failed", "not_started", "blocked", "error", "timeout
 Platform = Literal[
     "plain", "canvas", "moodle", "blackboard", "brightspace", "gradescope", "nbgrader"
 ]
+Place = tuple[str, int]  # a file, with the cell if it is a notebook, and a line in that
 
 
 class Failure(msgspec.Struct, kw_only=True):
@@ -26,6 +27,7 @@ class Failure(msgspec.Struct, kw_only=True):
     expected: str | None = None
     actual: str | None = None
     where: str | None = None
+    place: Place | None = None  # the same, as data
     line: str | None = None
     printed: str = ""
     hints: list[str] = []  # about this very failure
@@ -72,6 +74,7 @@ class ExerciseResult(msgspec.Struct, kw_only=True):
     causes: list[Cause] = []
     message: str | None = None  # what concerns the whole exercise, such as a time-out
     exception: str | None = None  # the type of the one that the message tells of
+    place: Place | None = None  # the line that the message names
     blocked_by: list[str] = []
     retried_with: list[str] = []  # earlier exercises that were replaced by the reference
     printed: str = ""

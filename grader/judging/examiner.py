@@ -9,7 +9,7 @@ from grader.course.check_definition import checks_of
 from grader.course.outline import Exercise
 from grader.judging.cache import TrialCache, TrialResult
 from grader.judging.observations import Observation
-from grader.judging.obstacles import load_problems, without_answer
+from grader.judging.obstacles import failure_note, load_problems, without_answer
 from grader.judging.scoring import without_trial
 from grader.judging.trial import Trial, only_marks_of
 from grader.judging.verdicts import Group, Judge
@@ -116,8 +116,8 @@ class Examiner:
             self.disturbed.add(exercise.id)
         result = trial.result.with_points(exercise.points)
         if trial.busy_at:
-            result.message = f"{result.message}{_whereabouts(plan, *trial.busy_at)}"
-        notes = list(load_problems(plan, trial.failed_steps))
+            _add_whereabouts(result, plan, *trial.busy_at)
+        notes = [failure_note(*each) for each in load_problems(plan, trial.failed_steps)]
         return Examined(result, plan, trial.errors, notes, trial.flags, trial.ended_worker)
 
     def _judges_of(self, exercise: Exercise) -> list[Judge]:
@@ -131,6 +131,7 @@ class Examiner:
         return self.launcher.converse(request, tell, self.interrupt)
 
 
-def _whereabouts(plan: Plan, step: int, offset: int) -> str:
+def _add_whereabouts(result: ExerciseResult, plan: Plan, step: int, offset: int) -> None:
     source, line = plan.statements[step].source, plan.statements[step].first_line + offset
-    return f"\nIt was busy at {source.locate(line)}:\n    {source.line(line)[:200]}"
+    busy = f"It was busy at {source.locate(line)}:\n    {source.line(line)[:200]}"
+    result.message, result.place = f"{result.message}\n{busy}", source.place(line)

@@ -1,6 +1,5 @@
 """Puts the student's own code into an exercise's result, with a digest of it."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Collection
 
@@ -9,7 +8,7 @@ from msgspec.structs import replace
 from grader.course.outline import Exercise
 from grader.hashing import digest
 from grader.judging.examiner import Examined
-from grader.record import Excerpt, ExerciseResult
+from grader.record import Excerpt, ExerciseResult, Place
 from grader.submission.plan import Plan
 from grader.submission.program import Program
 from grader.submission.published import solved_in
@@ -42,14 +41,14 @@ def _is_own(statement: Statement, handed_in: Collection[str]) -> bool:
 
 def _excerpts(statements: list[Statement], plan: Plan, result: ExerciseResult) -> list[Excerpt]:
     """Imports and other exercises are shown only if a failure points into them."""
-    places = [check.failure.where or "" for check in result.checks if check.failure]
-    said = "\n".join([result.message or "", *places])
+    failures = (check.failure for check in result.checks if check.failure)
+    places = set(filter(None, [result.place, *(each.place for each in failures)]))
     others = plan.neighbours.course.exercise_names - {plan.name}
     answer = set(plan.definitions)
     pieces: dict[tuple[str, int], tuple[int, Statement, list[int]]] = {}
     for each in statements:
         if (place := each.source.place(each.first_line)) not in pieces:
-            failing = _failing_lines(each, plan, said)
+            failing = _failing_lines(each, plan, places)
             if each in answer or failing or not (each.is_import or each.name in others):
                 pieces[place] = 0 if each in answer else 1 if failing else 2, each, failing
     excerpts, room = [], MAX_LINES
@@ -63,14 +62,13 @@ def _excerpts(statements: list[Statement], plan: Plan, result: ExerciseResult) -
     return excerpts
 
 
-def _failing_lines(statement: Statement, plan: Plan, said: str) -> list[int]:
+def _failing_lines(statement: Statement, plan: Plan, places: set[Place]) -> list[int]:
     file, first = statement.source.place(statement.first_line)
-    if f"{file}, line " not in said:
+    if not (named := {line for each, line in places if each == file}):
         return []
     count = statement.last_line - statement.first_line + 1
     count = len(_lines(statement, plan)) if statement.broken else count
-    named = map(int, re.findall(rf"(?<![\w/]){re.escape(file)}, line (\d{{1,9}})", said))
-    return sorted({each for each in named if first <= each < first + count})
+    return sorted(each for each in named if first <= each < first + count)
 
 
 def _lines(statement: Statement, plan: Plan) -> list[str]:

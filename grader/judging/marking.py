@@ -120,7 +120,8 @@ class Marker:
             ),
             *program.notes(exercises),
         ]
-        if unused := [path for path in submission.sources if path not in used]:
+        unused = [path for path in submission.sources if path not in used]
+        if unused and own <= {each.id for each in exercises}:  # else they may serve the others
             notes.append(f"Not graded: {some_of(unused)}.")
         flags = [flag for each in examined.values() for flag in each.flags]
         results = [each.result for each in examined.values()]

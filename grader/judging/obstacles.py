@@ -20,8 +20,7 @@ def without_answer(plan: Plan, exercise: Exercise) -> ExerciseResult | None:
     course, last = plan.neighbours.course, plan.definitions[-1] if plan.definitions else None
 
     def unparsed(statement: Statement) -> ExerciseResult:
-        result = without_trial(course, exercise, "error", _syntax_message(statement))
-        return replace(result, exception="SyntaxError")
+        return _with_syntax_error(without_trial(course, exercise, "error", None), statement)
 
     if (not last or last.broken) and (errors := plan.syntax_errors()):
         return unparsed(errors[0])
@@ -38,11 +37,12 @@ def without_answer(plan: Plan, exercise: Exercise) -> ExerciseResult | None:
 
 def stopped(result: ExerciseResult, status: Status, message: str) -> ExerciseResult:
     """The same marks, with what stopped the answer in place of a guess at its mistake."""
-    return replace(result, status=status, message=message, diagnosis=None, symptom=None, causes=[])
+    unexplained = replace(result, diagnosis=None, symptom=None, causes=[])
+    return replace(unexplained, status=status, message=message, place=None)
 
 
 def with_loading_error(
-    result: ExerciseResult, plan: Plan, problems: dict[str, Raised], attempts: list[Attempt]
+    result: ExerciseResult, plan: Plan, failed_steps: dict[int, Raised], attempts: list[Attempt]
 ) -> ExerciseResult:
     """If the answer failed because a statement that it needs did, the result says so."""
     if result.status in ("passed", "not_started"):
@@ -52,26 +52,29 @@ def with_loading_error(
     )
     errors = plan.syntax_errors()
     if errors and (is_cut_short or not errors[0].binds):
-        message = _syntax_message(errors[0])
-        return replace(stopped(result, "error", message), exception="SyntaxError")
-    if problems and is_cut_short:
-        message, raised = next(iter(problems.items()))
-        return replace(stopped(result, "error", message), exception=raised.kind[:80])
+        return _with_syntax_error(result, errors[0])
+    if is_cut_short and (problems := load_problems(plan, failed_steps)):
+        statement, raised = problems[0]
+        return _stopped_at(result, statement, failure_note(statement, raised), raised.kind[:80])
     if not attempts:
         return stopped(result, "error", f"{plan.name} is not a function or a class.")
     return result
 
 
-def load_problems(plan: Plan, failed_steps: dict[int, Raised]) -> dict[str, Raised]:
+def load_problems(plan: Plan, failed_steps: dict[int, Raised]) -> list[tuple[Statement, Raised]]:
     """A name that is missing because an earlier statement failed is no further problem."""
     lost = {name for step in failed_steps for name in _bound_by(plan, step)}
     first = min(failed_steps, default=0)
-    return {
-        f"{statement.where}{_FAILED}{explain(failed_steps[step])}": failed_steps[step]
+    return [
+        (statement, failed_steps[step])
         for step, statement in enumerate(plan.statements if failed_steps else ())
         if step in failed_steps and not statement.broken
         if step == first or not _lacks_one_of(lost, failed_steps[step])
-    }
+    ]
+
+
+def failure_note(statement: Statement, raised: Raised) -> str:
+    return f"{statement.where}{_FAILED}{explain(raised)}"
 
 
 def said_once(notes: list[str], results: list[ExerciseResult]) -> list[str]:
@@ -90,8 +93,16 @@ def _lacks_one_of(names: set[str], raised: Raised) -> bool:
     return raised.kind == "NameError" and not names.isdisjoint(raised.text.split("'")[1::2])
 
 
-def _syntax_message(statement: Statement) -> str:
+def _with_syntax_error(result: ExerciseResult, statement: Statement) -> ExerciseResult:
     broken = statement.broken
     assert broken
     line = statement.source.line(broken.error_line)[:200]
-    return f"SyntaxError in {statement.where}: {broken.problem}\n    {line}"
+    message = f"SyntaxError in {statement.where}: {broken.problem}\n    {line}"
+    return _stopped_at(result, statement, message, "SyntaxError")
+
+
+def _stopped_at(
+    result: ExerciseResult, statement: Statement, message: str, exception: str
+) -> ExerciseResult:
+    place = statement.source.place(statement.named_line)
+    return replace(stopped(result, "error", message), exception=exception, place=place)

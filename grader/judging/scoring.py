@@ -8,7 +8,7 @@ from grader.course.course import Course
 from grader.course.diagnosing import diagnose
 from grader.course.outline import Exercise
 from grader.course.symptoms import Attempt
-from grader.judging.wording import describe
+from grader.judging.wording import describe, point_at
 from grader.record import Cause, CheckResult, ExerciseResult, Failure, Status
 from grader.submission.plan import Plan
 from grader.submission.source import Source
@@ -102,7 +102,7 @@ def _described(
     failure = describe(attempt, sources, call.replace("ANSWER", exercise.name))
     for file, line in mismatch.places if mismatch else ():
         if isinstance(file, str) and file in sources and isinstance(line, int):
-            failure.where, failure.line = sources[file].locate(line), sources[file].line(line)[:200]
+            point_at(failure, sources[file], line)
     return failure
 
 

@@ -9,7 +9,7 @@ from grader.course.outline import Exercise
 from grader.course.symptoms import Attempt
 from grader.judging.cache import TrialResult
 from grader.judging.observations import Observation
-from grader.judging.obstacles import load_problems, stopped, with_loading_error, without_answer
+from grader.judging.obstacles import stopped, with_loading_error, without_answer
 from grader.judging.oracles import Probing
 from grader.judging.scoring import score, without_trial
 from grader.judging.verdicts import Judge, Unreadable
@@ -76,7 +76,7 @@ class Trial:
         elif not (attempts or plan.definitions):
             result = without_answer(plan, exercise) or result
         else:
-            result = with_loading_error(result, plan, load_problems(plan, failed_steps), attempts)
+            result = with_loading_error(result, plan, failed_steps, attempts)
         errors = [each.raised for each in attempts if each.raised]
         if errors or not attempts:
             errors += failed_steps.values()
@@ -133,7 +133,7 @@ class Trial:
 def only_marks_of(trial: TrialResult) -> TrialResult:
     """Without any text that the answer chose, which could quote the reference. Causes are fixed."""
     checks = [replace(each, failure=None) for each in trial.result.checks]
-    result = replace(trial.result, checks=checks, message=None, exception=None)
+    result = replace(trial.result, checks=checks, message=None, exception=None, place=None)
     return TrialResult(
         replace(result, printed="", summary=[], curves={}),
         lacking=trial.lacking and SOMETHING,

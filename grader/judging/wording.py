@@ -30,7 +30,7 @@ def describe(attempt: Attempt, sources: Mapping[str, Source], call: str = "") ->
     if raised := attempt.raised:
         failure.problem, failure.exception = explain(raised), raised.kind[:80]
         if raised.line and (source := sources.get(raised.file or "")):
-            failure.where, failure.line = source.locate(raised.line), source.line(raised.line)[:200]
+            point_at(failure, source, raised.line)
             failure.problem = explain(raised, _function_around(source, raised.line))
         elif not raised.file and (reason := _why_unread(raised)):
             failure.problem = f"The check could not read the result. {reason}"
@@ -40,6 +40,11 @@ def describe(attempt: Attempt, sources: Mapping[str, Source], call: str = "") ->
             failure.expected, failure.actual = _contrast(mismatch.expected, mismatch.actual)
             failure.problem += _departure(mismatch)
     return failure
+
+
+def point_at(failure: Failure, source: Source, line: int) -> None:
+    failure.where, failure.place = source.locate(line), source.place(line)
+    failure.line = source.line(line)[:200]
 
 
 def explain(raised: Raised, function: str | None = None) -> str:

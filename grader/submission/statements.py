@@ -59,7 +59,12 @@ class Statement:
 
     @property
     def where(self) -> str:
-        return self.source.locate(self.broken.error_line if self.broken else self.first_line)
+        return self.source.locate(self.named_line)
+
+    @property
+    def named_line(self) -> int:
+        """The one that a message on it points to."""
+        return self.broken.error_line if self.broken else self.first_line
 
     @property
     def computes(self) -> bool:

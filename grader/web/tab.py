@@ -74,8 +74,8 @@ class Tab:
         if result.status != "passed":
             lacking = filter(None, (shortfall_behind(each.text) for each in examined.errors))
             warnings += [_LACKING.format(each) for each in dict.fromkeys(lacking)]
-        # That a file holds no answer to this exercise is no news.
-        notes = [each for each in marked.record.notes if not each.startswith("Not graded")]
+        path, line = (failure.place if failure else result.place) or ("", 0)
+        notes = marked.record.notes
         html = render(
             "verdict.html", result=result, failure=failure, warnings=warnings, notes=notes
         )
@@ -83,7 +83,7 @@ class Tab:
             "status": result.status,
             "share": result.share,
             "cause": result.diagnosis or result.message or (failure.problem if failure else ""),
-            "place": _place_in(failure.where if failure else result.message, submission),
+            "place": {"path": path, "line": line} if path in submission.sources else None,
             "html": html,
         }
 
@@ -141,10 +141,3 @@ class Tab:
 
     def _new_marker(self) -> Marker:
         return Marker(self._assignment, self._launcher, remember=True)
-
-
-def _place_in(text: str | None, submission: Submission) -> Reply | None:
-    """The line for the editor to mark."""
-    paths = "|".join(map(re.escape, submission.sources))
-    found = re.search(rf"({paths}), line (\d+)", text or "")
-    return {"path": found[1], "line": int(found[2])} if found else None

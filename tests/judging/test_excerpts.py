@@ -21,9 +21,9 @@ WORK = f"import numpy as np\n{HELPER}{ANSWER}"
 LIKENESS = Likeness(Program(reference_submission(COURSE)))
 
 
-def shown(files, message=None):
+def shown(files, place=None):
     work = submission(files if isinstance(files, dict) else {"gradients.py": files})
-    result = ExerciseResult(id=LOSS.id, status="error", score=0, max_score=1, message=message)
+    result = ExerciseResult(id=LOSS.id, status="error", score=0, max_score=1, place=place)
     return with_code(Program(work), LOSS, Examined(result), work.sources)
 
 
@@ -52,15 +52,16 @@ def test_a_crash_is_marked_in_the_helper_and_the_cell_where_it_happens(instructo
     assert [each.partition(":")[0] for each in record.unread] == ["samplers.py could not be read"]
 
 
-def test_an_answer_with_a_syntax_error_is_shown_to_its_end():
+def test_an_answer_with_a_syntax_error_is_shown_to_its_end(instructor):
     text = "def squared_loss(theta, X, y):\n    if y\n        return 0\n    return 1"
-    [piece] = shown(f"{text}\n\nother = 1\n", "SyntaxError in gradients.py, line 2: no colon").code
+    work = submission({"gradients.py": f"{text}\n\nother = 1\n"})
+    [piece] = instructor.mark(work, "", (LOSS,)).exercises[0].code
     assert (piece.text, piece.failing) == (text, [2])
 
 
 def test_a_huge_answer_is_cut_around_its_failing_line():
     lines = [f"    x = {number}  # {'long ' * 99}" for number in range(2, 900)]
-    [piece] = shown("\n".join(["def squared_loss():", *lines]), "at gradients.py, line 700:").code
+    [piece] = shown("\n".join(["def squared_loss():", *lines]), ("gradients.py", 700)).code
     kept = piece.text.split("\n")
     assert len(kept) == MAX_LINES == 899 - piece.left_out
     assert kept[700 - piece.first_line].startswith("    x = 700 ")
