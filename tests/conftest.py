@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 
 from grader.course.assignment import Limits
 from grader.judging.marking import Marker, open_marker
@@ -14,6 +15,8 @@ from tests.answers import COURSE, WHOLE, only
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
 settings.load_profile("seeded")
+# Or Hypothesis would mix in constants from whatever the earlier tests have imported.
+providers._get_local_constants = lambda: providers._local_constants
 
 
 def pytest_configure(config):
@@ -57,7 +60,7 @@ def nothing_confines(monkeypatch):
     monkeypatch.setattr("grader.wasm.fetching.distributions", lambda name: [])
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="module")  # while it is open, no other test can start Playwright
 def browser():
     from playwright.sync_api import sync_playwright
 

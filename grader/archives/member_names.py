@@ -24,10 +24,10 @@ def with_paths(members: list[tuple[bytes, Item]]) -> Iterator[Item]:
             yield Item(path, "unsafe", problem="its path is too long")
         elif _LEADS_OUT.search(path):
             yield Item(path, "unsafe", problem="its path leads out of the archive")
-        elif path.endswith("/"):
+        elif path.endswith("/") and not item.size:  # with content, its name is damaged
             yield Item(path, "folder")
         elif path:
-            yield replace(item, path=path)
+            yield replace(item, path=path.rstrip("/"))
 
 
 def _as_path(name: bytes, encoding: str | None) -> str:

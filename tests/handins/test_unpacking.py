@@ -278,10 +278,11 @@ def test_clutter_is_neither_read_nor_reported_nor_counted(tmp_path, pack):
     assert read(tmp_path, {"a.zip": pack(tree)}) == ({"a.zip/gradients.py": CODE}, {})
 
 
-def test_code_whose_name_is_damaged_is_not_taken_for_data(tmp_path):
+@pytest.mark.parametrize("name", ["gradients_py", "gradients.p/"])
+def test_code_whose_name_is_damaged_is_not_taken_for_data(tmp_path, name):
     start, _, end = zipped(WORK).rpartition(b"gradients.py")
-    unread = read(tmp_path, {"a.zip": start + b"gradients_py" + end})[1]
-    assert may_hold_code(unread) == {"a.zip/gradients_py": True}
+    unread = read(tmp_path, {"a.zip": start + name.encode() + end})[1]
+    assert may_hold_code(unread) == {f"a.zip/{name.rstrip('/')}": True}
 
 
 @pytest.mark.parametrize("name", [*(name for name in READ if name != "hw1.tar"), "nested"])

@@ -1,4 +1,3 @@
-import shutil
 from functools import cache
 
 import pytest
@@ -28,14 +27,6 @@ def term(tmp_path_factory):
 def files_of(term):
     """The site of one of the term's assignments, or else of the whole course."""
     return cache(lambda name="": site_files(load_assignment(term, name) if name else WHOLE))
-
-
-@pytest.fixture(scope="module")  # while it is open, no other test can start Playwright
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
 
 @pytest.fixture
