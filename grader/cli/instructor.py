@@ -110,7 +110,7 @@ def release(
     if folder.is_file():
         raise UsageError(f"{folder} is a file. Name a folder to release into.")
     require_releasable(announced(chosen))
-    record_mistakes(chosen)
+    record_mistakes(chosen, whole_kit=True)
     (publish_site if audience == Audience.web else publish)(files(chosen), folder)
     print(f"Wrote {what} to {folder}. {advice}")
 

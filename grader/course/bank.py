@@ -2,6 +2,7 @@
 
 import subprocess
 import tempfile
+import time
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -26,6 +27,7 @@ KIT = "kit"  # the draw that students have; `grade` adds one for its seed
 # Kept with the course, so that default marks depend on no system and no version of Hypothesis.
 STORED = (KIT, "seed0")
 AUTHORS_MISTAKE = 2  # the exit status of drawing.py when a course's strategy raises
+_DAYS_IN_CACHE = 180  # longer than a term, since another course may still use an older file
 
 
 class Entry(msgspec.Struct, array_like=True, frozen=True, order=True):
@@ -105,9 +107,17 @@ def read_or_draw(course: Course, modules: list[str], draw: str) -> dict[str, Mod
     if missing := [module for module in modules if module not in found]:
         for module, cases in _draw_in_clean_process(course, missing, draw).items():
             found[module] = cases
-            with suppress(OSError):  # without a cache, it is only slower
-                write_atomically(cache_folder() / names[module], msgspec.msgpack.encode(cases))
+            keep_in_cache(names[module], cases)
     return found
+
+
+def keep_in_cache(name: str, stored: object) -> None:
+    """Each edit of the checks gives a new name, so old files that differ only in the hash go."""
+    with suppress(OSError):  # without a cache, cases are drawn again, and some mistakes go unnamed
+        write_atomically(cache_folder() / name, msgspec.msgpack.encode(stored))
+        for path in cache_folder().glob(f"{name.rpartition('-')[0]}-*.msgpack"):
+            if time.time() - path.stat().st_mtime > _DAYS_IN_CACHE * 24 * 3600:
+                path.unlink()
 
 
 def file_name(course: Course, module: str, draw: str) -> str:

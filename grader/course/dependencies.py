@@ -24,6 +24,7 @@ def top_level(source: bytes) -> dict[ast.stmt, str]:
     return {node: "\n".join(lines[_first_line(node) - 1 : node.end_lineno]) for node in nodes}
 
 
+@lru_cache(maxsize=256)
 def is_indirect(source: bytes) -> bool:
     """Whether it may depend on more than reading it can show."""
     return bool(_INDIRECT.search(source))

@@ -13,6 +13,7 @@ from grader.course.assignment import Assignment
 from grader.course.course import EXERCISES, Course, Module
 from grader.course.lookalikes import Table, Tables
 from grader.course.outline import Exercise
+from grader.course.support import solution_with_imports
 from grader.hashing import digest, fingerprint
 from grader.processes import process_pool, usable_cores
 from grader.proof.tabulating import make_table
@@ -20,9 +21,9 @@ from grader.storage import cache_folder, write_atomically
 from grader.worker.seeding import quicken_seeding
 
 
-def record_mistakes(assignment: Assignment) -> None:
-    """Bring the tables of its modules up to date, in the cache."""
-    names = {each.module for each in assignment.exercises}
+def record_mistakes(assignment: Assignment, *, whole_kit: bool = False) -> None:
+    """Bring the tables of its graded modules, or all in its kit, up to date in the cache."""
+    names = {each.module for each in (assignment.available if whole_kit else assignment.exercises)}
     _current_tables(assignment.course, [each for each in assignment.modules if each.name in names])
 
 
@@ -63,19 +64,20 @@ def _current_tables(course: Course, modules: Sequence[Module]) -> dict[Module, T
         tables = {each.name: table for each in module.exercises if (table := made[each])}
         found[module] = Tables(stamps[module], tables)
     for module, current in found.items():
-        with suppress(OSError):  # without a cache, some mistakes go unnamed
-            if stored[module][:1] != [current]:
-                path = cache_folder() / lookalikes.file_name(course, module)
-                write_atomically(path, msgspec.msgpack.encode(current))
+        if stored[module][:1] != [current]:
+            bank.keep_in_cache(lookalikes.file_name(course, module), current)
+    for module in set(modules) - stamps.keys():  # its catalogue may have been deleted
+        with suppress(OSError):
+            (cache_folder() / lookalikes.file_name(course, module)).unlink()
     return found
 
 
 def stamp_of(course: Course, module: Module) -> str:
     """A digest of everything that the module's tables are made from."""
     symptoms = [*module.support.glob("symptoms.py"), *sorted(module.support.glob("symptoms/*.py"))]
-    sources = fingerprint(*map(Path.read_bytes, [module.solution, module.mistakes, *symptoms]))
+    files = *solution_with_imports(course, module.name), module.mistakes, *symptoms
     cases = msgspec.msgpack.encode(bank.read_or_draw(course, [module.name], bank.KIT))
-    return sources + digest(cases, 16)
+    return fingerprint(*map(Path.read_bytes, files)) + digest(cases, 16)
 
 
 def _table(course: Course, exercise: Exercise) -> Table | None:

@@ -18,11 +18,12 @@ import numpy as np
 from grader.course import lookalikes
 from grader.course.bank import Bank, CaseSet
 from grader.course.check_definition import checks_of
-from grader.course.course import Course
+from grader.course.course import SOLUTIONS, Course
 from grader.course.diagnosing import symptoms_of
 from grader.course.lookalikes import CELL, PASSED, VALUE, Table
 from grader.course.outline import Exercise
 from grader.course.seeding import same_draws, seed_everything
+from grader.course.support import solution_with_imports
 from grader.errors import UsageError
 from grader.hashing import digest
 from grader.judging.course_code import CourseCode
@@ -30,6 +31,7 @@ from grader.judging.course_files import files_digest
 from grader.judging.oracles import try_here
 from grader.judging.verdicts import Group
 from grader.proof.catalogue import Answer, Entry, answers_to, texts_in
+from grader.worker.mount import Mount
 
 _MAX_COMBINATIONS = 300  # per exercise
 _MISTAKES_IN_TRIPLES = 12  # only the commonest
@@ -113,7 +115,8 @@ def _blocks(course: Course, exercise: Exercise) -> list[_Block]:
     """One for each run, but for those that the author has marked as statistical."""
     bank, module = Bank(course), course.module(exercise.module)
     code = CourseCode(bank)
-    shared = files_digest([module.solution, module.mistakes]), code.of_symptoms(exercise)
+    catalogue = files_digest([*solution_with_imports(course, module.name), module.mistakes])
+    shared = catalogue, code.of_symptoms(exercise)
     return [
         _Block(group, case_set, digest((shared, code.of_checks(module.name, group.checks)), 16))
         for group in Group.all_of(checks_of(course, exercise))
@@ -184,7 +187,9 @@ def _combined(mistakes: list[Answer], row: _Row) -> Answer:
 
 
 def _loaded(answer: Answer) -> Any:
-    namespace: dict[str, Any] = {"__name__": __name__}
+    """It stands among the solutions, since it may import another module's."""
+    solutions = Mount(tuple(str(each / SOLUTIONS) for each in answer.course.folders))
+    namespace: dict[str, Any] = {"__name__": __name__, "__package__": solutions.mount()}
     with suppress(Exception):  # then every attempt raises
         exec(answer.code, namespace)
     return namespace.get(answer.exercise.name)

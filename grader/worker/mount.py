@@ -25,13 +25,17 @@ class Mount(msgspec.Struct, frozen=True):
         digest = hashlib.sha256(ascii(self.folders).encode()).hexdigest()
         return self.name or f"course_{digest[:12]}"
 
-    def load(self, dotted: str) -> ModuleType:
+    def mount(self) -> str:
+        """Make the package importable. Returns its name."""
         if self.package not in sys.modules:
             spec = ModuleSpec(self.package, None, is_package=True)
             spec.submodule_search_locations = list(self.folders)
             sys.modules[self.package] = module_from_spec(spec)
             sys.meta_path.insert(0, _Finder(self.package))
-        return import_module(f"{self.package}.{dotted}")
+        return self.package
+
+    def load(self, dotted: str) -> ModuleType:
+        return import_module(f"{self.mount()}.{dotted}")
 
 
 class _Finder:

@@ -56,7 +56,8 @@ def test_grading_with_the_default_seed_draws_nothing(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "counts"),
     [
-        *((name, True) for name in ("gradients/points.npy", "gradients/more/a.py", "shared/a.csv")),
+        *((name, True) for name in ("gradients/points.npy", "gradients/more/a.py")),
+        ("shared/a.csv", False),  # it uses nothing from there
         *((f"gradients/{name}", False) for name in (".DS_Store", "cases.py~", "symptoms/a.py")),
     ],
 )
@@ -139,3 +140,13 @@ def test_a_clone_and_an_installed_package_draw_the_same_cases(tmp_path):
         return subprocess.check_output(command, cwd=tmp_path, env=environment)
 
     assert drawn(ROOT) == drawn(tmp_path / "site-packages")
+
+
+def test_the_cache_drops_only_old_files_that_a_new_one_replaces(tmp_path, monkeypatch):
+    monkeypatch.setenv("SGDKIT_CACHE", str(tmp_path))
+    for name in ("a-seed1-old", "a-seed12-old", "b-seed1-old", "a-seed1-recent", "a-seed1-new"):
+        bank.keep_in_cache(f"{name}.msgpack", {})
+        if name.endswith("old"):
+            os.utime(tmp_path / f"{name}.msgpack", (1e9, 1e9))
+    left = {path.stem for path in tmp_path.iterdir()}
+    assert left == {"a-seed12-old", "b-seed1-old", "a-seed1-recent", "a-seed1-new"}

@@ -5,7 +5,9 @@ import pytest
 from grader.course.loading import load_assignment
 from grader.course.lookalikes import read_tables
 from grader.proof import tabulating
+from grader.proof.recording import record_mistakes
 from tests.answers import ROOT
+from tests.classroom.changing import COURSE, EDITS, HAND_INS, QUADRUPLE, Term, define
 
 pytestmark = pytest.mark.slow
 
@@ -52,3 +54,36 @@ def test_only_the_mended_checks_trial_is_run_again(tmp_path, monkeypatch):
     monkeypatch.setattr(tabulating, "try_here", noting)
     tabulating.make_table(course, exercise, [earlier])
     assert tried == {"integers_give_fractions"}
+
+
+def test_a_table_follows_the_solutions_that_its_own_imports(tmp_path, monkeypatch):
+    mistake = 'name = "once"\ndiagnosis = "once"\nsays = "Twice."\nedit = { "double(x)" = "x" }'
+    checks = COURSE["exercises/test_more.py"].replace(
+        "Exercise, check", "Exercise, Mismatch, check"
+    )
+    checks = checks.replace("assert is_close", "if not is_close").rstrip()
+    checks += ":\n        raise Mismatch('No.', expected=FACTOR * case.x, actual=seen)\n"
+    monkeypatch.setitem(COURSE, "exercises/test_more.py", checks)
+    monkeypatch.setitem(COURSE, "solutions/more.py", QUADRUPLE.replace("basics", ".basics"))
+    monkeypatch.setitem(COURSE, "solutions/more.mistakes.toml", f"[[quadruple.wrong]]\n{mistake}")
+    monkeypatch.setitem(EDITS, "other", ("solutions/basics.py", "x + x ", "x + x + 0.003 "))
+    monkeypatch.setitem(HAND_INS, "once", {"more.py": define("quadruple", "2 * x")})
+    term, cells = Term(tmp_path, {"ann": "once"}), set()
+    assert term.grade().records[0].exercises[2].diagnosis == "Twice."
+    for term.edits in (set(), {"other"}):
+        record_mistakes(assignment := term.setup().assignment)
+        [tables] = read_tables(assignment.course, assignment.course.module("more"))
+        cells.add(tables.by_exercise["quadruple"].cells)
+    assert len(cells) == 2
+
+
+def test_a_kits_earlier_module_has_a_table_for_as_long_as_it_has_a_catalogue(tmp_path, monkeypatch):
+    monkeypatch.setenv("SGDKIT_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setitem(COURSE, "sgdkit.toml", 'exercises = ["more"]\nbuilds_on = ["basics"]\n')
+    assignment = Term(tmp_path, {}).setup().assignment
+    course, module = assignment.course, assignment.course.module("basics")
+    record_mistakes(assignment, whole_kit=True)
+    assert [list(each.by_exercise) for each in read_tables(course, module)] == [["double"]]
+    module.mistakes.unlink()
+    record_mistakes(assignment, whole_kit=True)
+    assert read_tables(course, module) == []
