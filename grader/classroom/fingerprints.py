@@ -19,7 +19,7 @@ class Fingerprints:
     """The hashes of one run, which a record's `Fingerprint` is compared with."""
 
     setting: str  # all that may bear on any trial: the software, the limits and the options
-    without_checks: str  # that, the assignment without its points, and the course but its checks
+    without_checks: str  # that, the assignment less its points, and the course less its checks
     course: str  # that, and the checks
     points: str
     times: dict[Path, int]  # when each of the course's files was last changed

@@ -25,7 +25,7 @@ from grader.judging.observations import Observations
 from grader.judging.pool import Setup, run_jobs
 from grader.processes import usable_cores
 from grader.proof.recording import record_mistakes
-from grader.record import Fingerprint, Record, Scale, to_json
+from grader.record import Fingerprint, Record, Scale, from_json, to_json
 from grader.reports.pages import feedback_page
 from grader.reports.summary import Effort
 from grader.submission.written import written_answers
@@ -48,8 +48,8 @@ class Shared:
     out: Path
     guarantees: list[str]
     scale: Scale | None
-    setting: str  # of `Fingerprints`
-    without_checks: str  # likewise
+    setting: str  # this hash and the next are those of `Fingerprints`
+    without_checks: str
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,12 @@ class Graded:
     page: bytes
     trials: bytes | None = None
     effort: Effort = field(default_factory=Effort)
+
+    def for_this_run_only(self) -> "Graded":
+        """The next run makes its record again, and gets none of its trials."""
+        record = from_json(self.record)
+        record.fingerprint = str(Fingerprint.of(record)._replace(hand_in=""))
+        return replace(self, record=to_json(record), trials=None)
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from grader.classroom.rescaling import scale_for
 from grader.classroom.roster import Roster
 from grader.classroom.state import ClassState
 from grader.classroom.store import Store, in_brief, open_store
-from grader.classroom.stored_trials import sweep_observations
+from grader.classroom.stored_trials import keep_trials_only_of, sweep_observations
 from grader.classroom.workload import workload
 from grader.course.typed_toml import read_toml
 from grader.decisions.entries import ClassFile
@@ -76,6 +76,7 @@ def grade_class(
             copy_rubrics(out, setup.assignment)
             state.reload_decisions()
 
+        has_dropped_trials = keep_trials_only_of(store, records)
         fingerprints, effort = Fingerprints.of(setup), Effort()
         work = workload(plan, records, fingerprints, state.ledger, place)
         scale = scale_for(Record(student="", score=None, max_score=setup.assignment.total), roster)
@@ -85,7 +86,8 @@ def grade_class(
             effort.add(graded.effort)
             with store.deciding():
                 withdraw_sheets(store)
-                _save(store, graded, records, fingerprints.is_course_unedited())
+                is_sure = fingerprints.is_course_unedited()
+                _save(store, graded if is_sure else graded.for_this_run_only(), records)
         if work.rescorings:
             effort.with_new_points = len(work.rescorings)
             with store.deciding():
@@ -98,7 +100,7 @@ def grade_class(
             for name in plan.retired:
                 withdraw_sheets(store)
                 store.retire(records[name])
-            if work.jobs or plan.retired:
+            if work.jobs or plan.retired or has_dropped_trials:
                 sweep_observations(store)
             stored = store.read_all()[0]
             adjustments.ensure_file(store, stored.values())
@@ -111,14 +113,14 @@ def grade_class(
         return outcome
 
 
-def _save(store: Store, graded: Graded, records: dict[str, Record], keep_trials: bool) -> None:
+def _save(store: Store, graded: Graded, records: dict[str, Record]) -> None:
     new = as_graded(in_brief(from_json(graded.record)))
     old = records.get(new.student)
     if old and (old.work or old.score is not None):
         is_grade_lost = old.score is not None and new.score is None
         if old.work != new.work or is_grade_lost:
             store.keep_copy(old)
-    if graded.trials and keep_trials:
+    if graded.trials:
         store.write_trials(new.student, graded.trials)
     store.write(new.student, graded.record, graded.page)
     records[new.student] = new

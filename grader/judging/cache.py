@@ -25,7 +25,7 @@ class TrialResult(msgspec.Struct):
     busy_at: tuple[int, int] | None = None  # at a time-out: the statement, and the line within it
     lacking: str | None = None  # what it missed in WebAssembly, and would have had natively
     is_disturbed: bool = False  # the machine may have cut it short, so it is never kept
-    observed: tuple[str, str] | None = None  # the key of what was judged, and the name of its file
+    observed: tuple[str, str] | None = None  # its observation's key, and the name of that file
 
 
 # Runs a trial, or only judges the observation given. It returns one if that may be stored.
@@ -41,7 +41,7 @@ class Version(NamedTuple):
 
 
 class TrialCache:
-    """One that is never stored needs no versions, since a process loads the course only once."""
+    """Results to reuse. Versions matter only between runs: a process loads the course once."""
 
     def __init__(
         self,

@@ -4,6 +4,7 @@ Where reading the code cannot show what that is, it is taken to be all of the co
 """
 
 import inspect
+import sys
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -29,7 +30,8 @@ class CourseCode:
     def of_trials(self, checks: list[Check]) -> str:
         """All that the answer meets in these checks: their cases, and the code of their trials."""
         firsts = [group.checks[0] for group in Group.all_of(checks)]
-        homes = [Path(inspect.getfile(each.trial)) for each in firsts]
+        # By its module, as the worker finds it. A decorated trial's code is the decorator's.
+        homes = [Path(inspect.getfile(sys.modules[each.trial.__module__])) for each in firsts]
         runs = [
             (home.parent.name, each.trial.__name__, bool(each.oracle), self._given(each))
             for home, each in zip(homes, firsts, strict=True)
@@ -62,8 +64,10 @@ class CourseCode:
                 new = self._imported_by(waiting.pop()) - found
                 found |= new
                 waiting += new
-            own = self._everything if waiting else files_digest(sorted(found))
-            self._import_digests[files] = own
+            is_traced = not waiting  # or else the last of those is indirect
+            self._import_digests[files] = (
+                files_digest(sorted(found)) if is_traced else self._everything
+            )
         return self._import_digests[files]
 
     def _imported_by(self, file: Path) -> set[Path]:

@@ -19,7 +19,7 @@ class Observation(msgspec.Struct):
     skipped_steps: dict[int, str]  # those that ended an earlier worker, with the reason
     lacking: str | None
     is_disturbed: bool
-    may_repeat: bool  # its worker had served before, so a failure deserves a new one
+    may_repeat: bool  # its worker had served before, so a failure is tried again in a new one
 
 
 _DECODER = msgspec.msgpack.Decoder(Observation)

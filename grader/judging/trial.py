@@ -131,7 +131,7 @@ class Trial:
 
 
 def only_marks_of(trial: TrialResult) -> TrialResult:
-    """Without any text that the answer chose, which could quote the reference. Causes are fixed."""
+    """Without any text that the answer chose, which could quote the reference. Diagnoses stay."""
     checks = [replace(each, failure=None) for each in trial.result.checks]
     result = replace(trial.result, checks=checks, message=None, exception=None, place=None)
     return TrialResult(

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from grader.classroom.run import grade_class
 from grader.course.loading import load_assignment
+from grader.judging.marking import open_marker
 from grader.judging.pool import Setup
 from tests.downloads import snapshot, write_folder
 from tests.notebooks import notebook
@@ -171,6 +172,12 @@ HAND_INS = {
     "nearly a rival": RIGHT | {"basics.py": NEARLY, "old/basics.py": basics(double="x")},
     "unreadable": {"work.zip": "cut short"},
 }
+
+
+def in_this_process(work, waiting, setup, _processes):
+    """In place of `run_jobs`, so that patches apply on every system."""
+    with open_marker(**vars(setup)) as marker:
+        yield from ((job, work(marker, job)) for job in waiting)
 
 
 @dataclass

@@ -9,13 +9,12 @@ from grader.classroom import amending, jobs
 from grader.classroom.store import Store
 from grader.course import bank
 from grader.course.support import checks_version
-from grader.judging.marking import open_marker
 from grader.processes import CAN_FORK
 from grader.reports.summary import print_summary
 from grader.running import watchdog
 from grader.running.launcher import Launcher
 from grader.submission import parsing
-from tests.classroom.changing import COURSE, EDITS, HAND_INS, Term, basics, define
+from tests.classroom.changing import COURSE, EDITS, HAND_INS, Term, basics, define, in_this_process
 
 DOUBLE, NEGATE, QUADRUPLE, SIZE = "basics.double", "basics.negate", "more.quadruple", "sizes.size"
 slow = pytest.mark.slow
@@ -102,11 +101,6 @@ def test_a_record_whose_answers_still_pass_is_amended_as_it_would_be_made(tmp_pa
         assert term.grade().records[0].older_checks == ["basics"]
     assert [each.student for each in amended if each] == ["ann", "bob", "cy"]
     assert term.results() == term.from_scratch()
-
-
-def in_this_process(work, waiting, setup, _processes):
-    with open_marker(**vars(setup)) as marker:
-        yield from ((job, work(marker, job)) for job in waiting)
 
 
 @slow
@@ -221,14 +215,15 @@ def test_nothing_that_the_reference_shows_is_stored(tmp_path, hand_in):
 
 
 @slow
-def test_trials_are_not_stored_once_the_course_is_edited_during_the_run(tmp_path):
+def test_nothing_is_reused_once_the_course_is_edited_during_the_run(tmp_path):
     def edit(results, _total):
         for each in results:
             (tmp_path / "course/exercises/slack.txt").write_text("9", "utf-8")
             yield each
 
-    Term(tmp_path, {"ann": "right"}).grade(track=edit)
-    assert not Store(tmp_path / "out").trials_path("ann").exists()
+    term = Term(tmp_path, {"ann": "right"})
+    term.grade(track=edit)
+    assert len(term.grade().effort.tried) == 4  # though `grade` has undone the edit
 
 
 @pytest.mark.skipif(not CAN_FORK, reason="needs signals, and a pool that inherits the patch")
@@ -272,3 +267,26 @@ def test_a_check_depends_on_all_that_it_reads(tmp_path, monkeypatch, limit, edit
         monkeypatch.chdir(term.setup().assignment.course.folder)
         statuses.append(term.grade().records[0].exercises[1].status)
     assert statuses == ["failed", "passed"]
+
+
+@slow
+@pytest.mark.parametrize("decorator", ["np.errstate(all='ignore')", "wrapped"])
+def test_a_trial_may_be_wrapped_by_code_from_elsewhere(tmp_path, monkeypatch, decorator):
+    imports = "import numpy as np\nfrom ..shared.wrapping import wrapped\n"
+    wrapping = "import functools\n" + define("wrapped", "functools.wraps(x)(lambda *it: x(*it))")
+    file = "exercises/_support/more/trials.py"
+    monkeypatch.setitem(COURSE, file, f"{imports}@{decorator}{COURSE[file]}")
+    monkeypatch.setitem(COURSE, "exercises/_support/shared/wrapping.py", wrapping)
+    monkeypatch.setitem(HAND_INS, "close", {"more.py": define("quadruple", "4 * x + 0.1")})
+    term = graded(tmp_path, ann="close")
+    term.edits.add("a trial")
+    assert term.grade().records[0].score == 4
+
+
+@slow
+def test_a_deleted_records_trials_go_with_it(tmp_path):
+    term, store = graded(tmp_path, ann="right", bob="nearly"), Store(tmp_path / "out")
+    del term.students["bob"]
+    store.record_path("bob").unlink()
+    term.grade()
+    assert not store.trials_path("bob").exists() and len([*store.observed.iterdir()]) == 4
