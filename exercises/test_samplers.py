@@ -369,7 +369,8 @@ def test_equal_seeds_give_equal_epochs(case: Case, seen: Seen) -> None:
 
 
 def _shortened(points: Any) -> str:
-    return shorten(str(points.tolist() if isinstance(points, np.ndarray) else points[:20]), 60)
+    text = str(points.tolist() if isinstance(points, np.ndarray) else points[:20])
+    return shorten(text[:200], 60)
 
 
 @check(*RANDOM, cases=cases.SORTED_BY_LABEL, trial=many_epochs, side=True, edge=True)

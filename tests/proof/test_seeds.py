@@ -20,7 +20,6 @@ from grader.worker.loader import Loader
 from tests.answers import COURSE
 
 ADALINE = COURSE.code.load("_support.adaline.cases")
-SAMPLERS = COURSE.code.load("_support.samplers.cases")
 
 SEEDS = 200
 # A shuffle that is not known to be fair gets a fit of MANY epochs, and so only this many seeds.
@@ -103,16 +102,7 @@ def draw(cases, seed):
     """One draw, which is half of what `grade` has to go on."""
     if cases in (ADALINE.LONG_POINT_FITS, ADALINE.LONG_BATCH_FITS):
         return CaseSet.of(reseeded(entry.to_case(), seed) for entry in fixed_entries(cases))
-    return CaseSet.of(with_a_new_long_run(entry, seed) for entry in entries(cases, seed))
-
-
-def with_a_new_long_run(entry, seed):
-    """A sampler's long runs are the same in every draw. Seed 0 leaves them as they are graded."""
-    case = entry.to_case()
-    if getattr(case, "epochs", 0) < SAMPLERS.LONG:
-        return entry
-    case.seed += 1000 * seed
-    return to_entry(case)
+    return CaseSet.of(entries(cases, seed))
 
 
 def entries(cases, seed):

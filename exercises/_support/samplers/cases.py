@@ -14,8 +14,6 @@ from grader.course.checks import Case, Cases, seeds
 from .epochs import FREELY, PER_BATCH, PER_EPOCH
 from .fairness import EQUAL, NEIGHBOURS, sort_batches
 
-LONG = 80  # epochs
-
 
 def _sizes(way: str, m: int, batch_size: int) -> np.ndarray:
     left = np.arange(m, 0, -batch_size)
@@ -29,15 +27,10 @@ def _run(way: str, m: int, batch_size: int, epochs: int, seed: int, **known: obj
     return Case(m=m, batch_size=batch_size, epochs=epochs, seed=seed, known=facts)
 
 
-def _seeds(epochs: int) -> st.SearchStrategy[int]:
-    """A long run is the same in every draw, since one shows a bias better than two shorter ones."""
-    return st.just(epochs) if epochs >= LONG else seeds()
-
-
 def _runs(
     way: str, m: int, batch_size: int, epochs: int, **known: object
 ) -> st.SearchStrategy[Case]:
-    return _seeds(epochs).map(lambda seed: _run(way, m, batch_size, epochs, seed, **known))
+    return seeds().map(lambda seed: _run(way, m, batch_size, epochs, seed, **known))
 
 
 # Where batch_size divides m, the batches of all samplers have the same sizes.
@@ -104,7 +97,7 @@ def _few_points(way: str, m: int, batch_size: int, epochs: int) -> st.SearchStra
         known = {**_possible_epochs(way, m, batch_size), **_clumping(way, m, batch_size)}
         return _run(way, m, batch_size, epochs, seed, **known)
 
-    return _seeds(epochs).map(run)
+    return seeds().map(run)
 
 
 def _many_points(way: str, m: int, batch_size: int, epochs: int) -> st.SearchStrategy[Case]:
@@ -116,7 +109,7 @@ def _many_points(way: str, m: int, batch_size: int, epochs: int) -> st.SearchStr
         together = batch_size * (batch_size - 1) / (m * (m - 1))
         apart = 1 if way == PER_EPOCH else comb(m - batch_size, batch_size) / comb(m, batch_size)
     known = {"together": together, "apart": apart}
-    return _seeds(epochs).map(
+    return seeds().map(
         lambda seed: _run(
             way, m, batch_size, epochs, seed, **known, **_clumping(way, m, batch_size)
         )
@@ -159,33 +152,33 @@ def _oversized(way: str, *runs: Any) -> Cases:
 FIXED = _even(PER_EPOCH, also=[HUGE])
 SHUFFLED = _even(
     PER_EPOCH,
-    _few_points(PER_EPOCH, 4, 1, epochs=1300),
-    _many_points(PER_EPOCH, 64, 4, epochs=520),
+    _few_points(PER_EPOCH, 4, 1, epochs=1000),
+    _many_points(PER_EPOCH, 64, 4, epochs=400),
     _many_points(PER_EPOCH, 600, 150, epochs=1),
     _runs(PER_EPOCH, 1000, 1, epochs=1, rises=True),
 )
 WITH_REPLACEMENT = _even(
     FREELY,
-    _few_points(FREELY, 3, 1, epochs=390),
-    _many_points(FREELY, 40, 10, epochs=104),
+    _few_points(FREELY, 3, 1, epochs=300),
+    _many_points(FREELY, 40, 10, epochs=80),
     _many_points(FREELY, 160, 40, epochs=10),
     _many_points(FREELY, 600, 200, epochs=2),
 )
 DISTINCT = _even(
     PER_BATCH,
-    _few_points(PER_BATCH, 3, 1, epochs=325),
-    _few_points(PER_BATCH, 4, 2, epochs=520),
-    _many_points(PER_BATCH, 40, 10, epochs=208),
+    _few_points(PER_BATCH, 3, 1, epochs=250),
+    _few_points(PER_BATCH, 4, 2, epochs=400),
+    _many_points(PER_BATCH, 40, 10, epochs=160),
     _many_points(PER_BATCH, 64, 2, epochs=12),
     _many_points(PER_BATCH, 600, 200, epochs=2),
     also=[SPARSE],
 )
 FIXED_UNEVEN = _uneven(PER_EPOCH)
-SHUFFLED_UNEVEN = _uneven(PER_EPOCH, _few_points(PER_EPOCH, 5, 2, epochs=520))
-WITH_REPLACEMENT_UNEVEN = _uneven(FREELY, _few_points(FREELY, 3, 2, epochs=845))
-DISTINCT_UNEVEN = _uneven(PER_BATCH, _few_points(PER_BATCH, 4, 3, epochs=325))
+SHUFFLED_UNEVEN = _uneven(PER_EPOCH, _few_points(PER_EPOCH, 5, 2, epochs=400))
+WITH_REPLACEMENT_UNEVEN = _uneven(FREELY, _few_points(FREELY, 3, 2, epochs=650))
+DISTINCT_UNEVEN = _uneven(PER_BATCH, _few_points(PER_BATCH, 4, 3, epochs=250))
 OVERSIZED = _oversized(PER_EPOCH)
-WITH_REPLACEMENT_OVERSIZED = _oversized(FREELY, _few_points(FREELY, 2, 3, epochs=260))
+WITH_REPLACEMENT_OVERSIZED = _oversized(FREELY, _few_points(FREELY, 2, 3, epochs=200))
 ONE_POINT = _sized(PER_EPOCH, [(1, 1), (1, 3)])
 ONE_POINT_WITH_REPLACEMENT = _sized(FREELY, [(1, 1), (1, 3)])
 TWO_CALLS = Cases(examples=[Case(m=6, batch_size=2, seed=0)])

@@ -6,7 +6,6 @@ import numpy as np
 
 from grader.course.checks import Attempt, Attempts, Predicate, every, kind
 
-from ..cases import LONG
 from ..epochs import batches_of, has_sizes, read_points
 from .common import INDEPENDENT, RANDOM, sampler_symptom
 
@@ -21,7 +20,7 @@ def _in_long_runs(predicate: Predicate, failures: Attempts, passes: Attempts) ->
     if not all(each.check.startswith(_FAIRNESS) for each in failures):
         return False
     own = [each for each in failures + passes if each.check == failures[0].check]
-    runs = [each for each in own if each.case.epochs >= LONG]
+    runs = [each for each in own if each.case.epochs >= 80]
     several = [each for each in runs if each.failed and each.case.batch_size > 1]
     return every(runs, predicate) and next(each for each in several + runs if each.failed)
 
