@@ -4,7 +4,7 @@ import ast
 import json
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from textwrap import dedent
@@ -61,15 +61,16 @@ def students(
     exercises: Sequence[Exercise] = WHOLE.exercises,
     mistakes: int = MISTAKES,
 ) -> Iterator[Student]:
-    """Every third has mistakes. Of the right answers, this share is unusual, not the reference."""
+    """Every third has mistakes. Of the right answers, this share is unusual."""
     chance = random.Random(0)
+    catalogue = {each: answers_to(COURSE, each) for each in exercises}
 
     def answer_to(exercise: Exercise, right: bool) -> Answer:
+        known = catalogue[exercise]
         if right and chance.random() >= unusual:
-            return Answer(COURSE, exercise, Entry("the reference"), is_right=True)
-        return chance.choice(
-            [each for each in answers_to(COURSE, exercise) if each.is_right == right]
-        )
+            # Like a student's, the catalogue's base shares no helper with other exercises.
+            return replace(known[0], entry=Entry("the usual answer"), is_right=True)
+        return chance.choice([each for each in known if each.is_right == right])
 
     seen = set()
     for number in range(count):
