@@ -28,7 +28,7 @@ def differences(assignment: Assignment, answers: Sequence[Answer]) -> Iterator[s
         open_marker(assignment, seed=0) as native,
         open_marker(assignment, seed=0, confinement=WASM) as wasm,
     ):
-        wasm.examiner.launcher.starts_quickly = False  # so that one worker serves many answers
+        wasm.examiner.launcher.repeats_failures = False  # so that one worker serves many answers
         for answer in answers:
             expected, found = _result(native, answer), _result(wasm, answer)
             if found != expected:

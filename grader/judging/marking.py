@@ -223,6 +223,7 @@ def open_marker(
 
     limits = assignment.limits if seed is None else assignment.limits.for_grading()
     with make_launcher(replace(assignment, limits=limits), confinement) as launcher:
+        launcher.repeats_failures |= seed is not None  # a grade is worth the wait
         yield Marker(assignment, launcher, seed, remember=remember)
 
 

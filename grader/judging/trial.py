@@ -96,7 +96,7 @@ class Trial:
 
     def _observed(self) -> Observation:
         self.launcher.provide(self.exercise)
-        may_repeat = self.launcher.has_used_worker and self.launcher.starts_quickly
+        may_repeat = self.launcher.has_used_worker and self.launcher.repeats_failures
         run = self._run_with_skipping()
         if not run.ending:  # the place is of no use then, and makes equal observations differ
             run.last_place = None

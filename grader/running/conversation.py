@@ -59,7 +59,7 @@ class LauncherLike(Protocol):
     """What the judge needs of a `Launcher`. A browser tab has no processes, and brings its own."""
 
     limits: Limits
-    starts_quickly: bool
+    repeats_failures: bool
 
     @property
     def has_used_worker(self) -> bool: ...

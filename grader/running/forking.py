@@ -14,8 +14,6 @@ from grader.worker.terms import UNCONFINED
 
 
 class ForkLauncher(Launcher):
-    starts_quickly = True
-
     def __init__(
         self, course: Course, limits: Limits, confinement: str = UNCONFINED, **options: Any
     ) -> None:

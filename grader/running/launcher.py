@@ -50,7 +50,7 @@ class Worker:
 class Launcher(ABC):
     """Provides one worker at a time, and the same one until it is retired."""
 
-    starts_quickly: bool
+    repeats_failures = True  # whether what fails in a used worker is tried again in a new one
     is_native = True  # whether its workers have the judge's own Python
 
     def __init__(self, course: Course, limits: Limits, *, rules: bool = True) -> None:

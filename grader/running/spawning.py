@@ -10,7 +10,7 @@ from grader.running.watchdog import kill_tree
 
 
 class SpawnLauncher(Launcher):
-    starts_quickly = False
+    repeats_failures = False  # a student would wait too long for each new worker
 
     def _connect(self) -> tuple[IO[bytes], IO[bytes]]:
         assert self._process and self._process.stdin and self._process.stdout

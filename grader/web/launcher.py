@@ -50,7 +50,7 @@ class Page(Protocol):
 class TabLauncher:
     """Its one worker is the judge's own interpreter."""
 
-    has_used_worker = starts_quickly = False
+    has_used_worker = repeats_failures = False
 
     def __init__(
         self, assignment: Assignment, page: Page, folder: Path, install: Callable[[], None]

@@ -104,7 +104,6 @@ def test_a_record_whose_answers_still_pass_is_amended_as_it_would_be_made(tmp_pa
 
 
 @slow
-@pytest.mark.skipif(not CAN_FORK, reason="other workers are too slow to start for a second try")
 def test_a_new_failure_in_a_used_worker_is_confirmed_in_a_fresh_one(tmp_path, monkeypatch):
     monkeypatch.setitem(EDITS, "stricter", (*EDITS["a verdict"][:2], "seen + case.x) < 0"))
     term = graded(tmp_path, ann="right")

@@ -46,15 +46,16 @@ def test_a_worker_is_reused_until_it_is_tainted_and_never_for_another_student(st
     assert set(first).isdisjoint(second)
 
 
-@pytest.mark.skipif(not CAN_FORK, reason="a spawned worker is too slow to replace at each failure")
+@pytest.mark.parametrize("launcher", ["", "spawn"])
 @pytest.mark.parametrize("harm", ["lambda *_, **__: 0", "lambda *_, **__: os._exit(0)"])
-def test_a_trace_that_the_worker_does_not_notice_costs_no_other_exercise(instructor, harm):
+def test_a_trace_that_the_worker_does_not_notice_costs_no_other_exercise(
+    monkeypatch, launcher, harm
+):
     patch = f"import os; np._core.fromnumeric._methods._mean = {harm}; return X.T"
     text = with_answer("squared_loss_gradient", edit={"return X.T": patch})
-    # A new text, which the marker cannot remember as passed.
-    text = with_answer("toy_net_loss", text, edit={"x = X[:, 0]": f"x = X[:, 0]  # {harm}"})
-    record = instructor.mark(submission(gradients=text), "", only("gradients").exercises)
-    assert statuses(record) == {}
+    monkeypatch.setenv("SGDKIT_LAUNCHER", launcher)
+    with open_marker(only("gradients"), seed=0) as marker:
+        assert statuses(marker.mark(submission(gradients=text), "")) == {}
 
 
 @pytest.mark.skipif(not CAN_FORK, reason="needs a signal that pauses a process")

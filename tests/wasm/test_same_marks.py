@@ -143,7 +143,7 @@ def test_lost_marks_are_held_just_if_narrow_integers_may_be_the_cause(markers, c
     examiner.begin_submission(TrialCache())
     work = Program(submission(gradients=with_answer("squared_loss", body=body)))
     with pytest.MonkeyPatch.context() as patch:  # so that one worker serves them all
-        patch.setattr(examiner.launcher, "starts_quickly", False)
+        patch.setattr(examiner.launcher, "repeats_failures", False)
         assert examiner.examine(work, only("squared_loss").exercises[0]).result.status == "failed"
     assert list(examiner.lacking.values()) == [INTEGERS] * (code != HARMLESS)
 
