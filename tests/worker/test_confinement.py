@@ -96,7 +96,7 @@ def test_a_worker_holds_no_secret(confined):
     assert "SGDKIT_TEST_SECRET" not in os.environ
     ours = [name for name in sys.modules if name.startswith(("solutions", "course_"))]
     files = [name for name in ours if not hasattr(sys.modules[name], "__path__")]
-    assert files and all(name.endswith(".trials") for name in files), files
+    assert files and all(name.endswith((".trials", ".shuffles")) for name in files), files
     frame = sys._getframe()
     while "request" not in frame.f_locals:
         frame = frame.f_back
