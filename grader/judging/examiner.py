@@ -32,6 +32,7 @@ class Examined:
     flags: list[str] = field(default_factory=list)
     ended_worker: bool = False
     lent: dict[Exercise, Plan] = field(default_factory=dict)  # published answers that stood in
+    failed_at: list[str] = field(default_factory=list)  # the statements that its notes are about
 
     @property
     def stand_ins(self) -> list[Recipe]:
@@ -117,8 +118,11 @@ class Examiner:
         result = trial.result.with_points(exercise.points)
         if trial.busy_at:
             _add_whereabouts(result, plan, *trial.busy_at)
-        notes = [failure_note(*each) for each in load_problems(plan, trial.failed_steps)]
-        return Examined(result, plan, trial.errors, notes, trial.flags, trial.ended_worker)
+        problems = load_problems(plan, trial.failed_steps)
+        notes, places = [failure_note(*it) for it in problems], [it.where for it, _ in problems]
+        return Examined(
+            result, plan, trial.errors, notes, trial.flags, trial.ended_worker, failed_at=places
+        )
 
     def _judges_of(self, exercise: Exercise) -> list[Judge]:
         if exercise.id not in self._judges:

@@ -18,7 +18,6 @@ from grader.judging.examiner import Examined, Examiner
 from grader.judging.excerpts import with_code
 from grader.judging.holding import Doubts, doubts_on, lost_to_the_machine, lost_to_webassembly
 from grader.judging.likeness import Likeness
-from grader.judging.obstacles import said_once
 from grader.judging.retrying import Retrier
 from grader.record import ExerciseResult, Record
 from grader.running.conversation import LauncherLike
@@ -113,18 +112,14 @@ class Marker:
             *submission.notes,
             *choice.remarks,
             *doubts.notes,
-            *(note for each in examined.values() for note in each.notes),
-            *(
-                f"{statement.where}: skipped, because this code {cause}"
-                for statement, cause in self.examiner.skipped.items()
-            ),
-            *program.notes(exercises),
+            *self._notes_on_statements(program, examined),
         ]
         unused = [path for path in submission.sources if path not in used]
         if unused and own <= {each.id for each in exercises}:  # else they may serve the others
             notes.append(f"Not graded: {some_of(unused)}.")
         flags = [flag for each in examined.values() for flag in each.flags]
         results = [each.result for each in examined.values()]
+        messages = {each.message for each in results}
         record = Record(
             student=student,
             assignment=self.assignment.name,
@@ -135,7 +130,7 @@ class Marker:
             max_score=round(sum(result.max_score for result in results), 2),
             held=doubts.held,
             exercises=results,
-            notes=said_once(notes, results)[:MAX_NOTES],
+            notes=[each for each in dict.fromkeys(notes) if each not in messages][:MAX_NOTES],
             flags=[
                 *doubts.held,
                 *submission.flags,
@@ -187,6 +182,17 @@ class Marker:
             yield Program(submission, choice.modules), choice
         finally:
             self.examiner.launcher.retire()
+
+    def _notes_on_statements(
+        self, program: Program, examined: dict[Exercise, Examined]
+    ) -> Iterator[str]:
+        """A statement that failed gets no second note."""
+        yield from (note for each in examined.values() for note in each.notes)
+        failed = {place for each in examined.values() for place in each.failed_at}
+        for statement, cause in self.examiner.skipped.items():
+            if statement.where not in failed:
+                yield f"{statement.where}: skipped, because this code {cause}"
+        yield from program.notes(examined, failed)
 
     def _add_doubts_on_the_upload(self, program: Program, doubts: Doubts) -> None:
         def is_started(exercise: Exercise) -> bool:

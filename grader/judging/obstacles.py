@@ -11,7 +11,6 @@ from grader.submission.plan import Plan
 from grader.submission.statements import Statement
 from grader.worker.protocol import Raised
 
-_FAILED = " failed with "
 _MISSING_NAME = ("NameError", "ImportError", "AttributeError")
 
 
@@ -74,15 +73,7 @@ def load_problems(plan: Plan, failed_steps: dict[int, Raised]) -> list[tuple[Sta
 
 
 def failure_note(statement: Statement, raised: Raised) -> str:
-    return f"{statement.where}{_FAILED}{explain(raised)}"
-
-
-def said_once(notes: list[str], results: list[ExerciseResult]) -> list[str]:
-    """Without what a result says, and without a second note on a statement that failed."""
-    failed = {note.partition(_FAILED)[0] for note in notes if _FAILED in note}
-    said = {result.message for result in results}
-    others = (note for note in dict.fromkeys(notes) if note not in said)
-    return [note for note in others if note.partition(": ")[0] not in failed]
+    return f"{statement.where} failed with {explain(raised)}"
 
 
 def _bound_by(plan: Plan, step: int) -> frozenset[str]:

@@ -70,13 +70,15 @@ class Program:
         used = {name for each in statements if not each.is_import for name in each.binds}
         return [each for each in among if each.name in used]
 
-    def notes(self, exercises: Collection[Exercise]) -> Iterator[str]:
-        """What was left out of these exercises' files, so that it does not go unsaid."""
+    def notes(self, exercises: Collection[Exercise], noted: Collection[str]) -> Iterator[str]:
+        """What was left out of these exercises' files, but for the places `noted` already."""
         homes = filter(None, map(self.home, exercises))
         for source in dict.fromkeys(homes):
             own = [each for each in self.course.exercises if self.home(each) is source]
             needed, index, unused = self._needed(own), self._index(source), []
             for each in index.all:
+                if noted and each.where in noted:
+                    continue
                 if each.broken and (
                     not each.binds & self.course.exercise_names or each in index.lesser
                 ):
