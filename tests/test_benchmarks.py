@@ -30,7 +30,8 @@ def test_the_benchmark_runs_and_grades_its_class_rightly():
 @pytest.mark.slow
 def test_the_benchmark_regrades_after_each_change(tmp_path):
     titles = [title for title, _ in after_changes(tmp_path, 3, ["samplers"])]
-    assert titles[-2:] == ["after one check of samplers", "after all checks of samplers"]
+    assert titles[-4:-2] == ["after one check of samplers", "after all checks of samplers"]
+    assert titles[-1] == "after the trials of samplers, and `stubs`"
     assert "Mended: " in (tmp_path / "regraded-graded/results/s0000.json").read_text("utf-8")
 
 

@@ -36,7 +36,7 @@ def test_python_sees_nothing_of_this_machine(marker, tmp_path):
     assert not os.path.exists("/course") and not os.path.exists("/engine")
     ours = [name for name in sys.modules if name.startswith(("solutions", "course_"))]
     files = [name for name in ours if not hasattr(sys.modules[name], "__path__")]
-    assert files and all(name.endswith(".trials") for name in files), files
+    assert files and all(name.endswith((".trials", ".shuffles")) for name in files), files
     """
     assert problem(marker, code) is None
     assert file.read_bytes() == b"private"

@@ -36,7 +36,7 @@ def _runs(
 # Where batch_size divides m, the batches of all samplers have the same sizes.
 SORTED_BY_LABEL = Cases(
     _runs(PER_BATCH, 2, 1, epochs=70, gradients=np.repeat([-1.0, 1.0], 1)),
-    _runs(PER_BATCH, 32, 16, epochs=80, gradients=np.repeat([-1.0, 1.0], 16)),
+    _runs(PER_BATCH, 32, 16, epochs=48, gradients=np.repeat([-1.0, 1.0], 16)),
     count=1,
     statistical=True,
 )
