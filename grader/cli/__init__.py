@@ -1,5 +1,7 @@
 """The command line. Commands import what they need when they run, so that each starts quickly."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -48,6 +50,7 @@ def _options(
 def main() -> None:
     os.environ.update(ONE_THREAD)  # the arrays are tiny, and starting threads takes time
     collect_garbage_seldom()
+    atexit.register(gc.freeze)  # or Python would go through every object once more as it ends
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -6,12 +6,14 @@ from collections.abc import Collection, Iterator
 from functools import lru_cache
 from importlib.util import decode_source
 
-# With these, code can reach a file or a function without importing it. The last is a path.
-_INDIRECT = re.compile(
-    rb"__(?:file|path|spec|package|import)__|importlib|pkgutil|sys\.modules"
-    rb"|(?:globals|locals|vars)\(\)|\b(?:eval|exec|getfile|getsourcefile)\("
-    rb"""|["'/\\](?:exercises|solutions)["'/\\]"""
-)
+# With these, code can reach a file or a function without importing it. The last two are paths.
+# Each starts with plain text, which is searched for far faster than their union would be.
+_INDIRECT = [
+    rb"__(?:file|path|spec|package|import)__",
+    *(rb"importlib", rb"pkgutil", rb"sys\.modules", rb"globals\(\)", rb"locals\(\)", rb"vars\(\)"),
+    *(rb"%b\((?<!\w%b\()" % (it, it) for it in (b"eval", b"exec", b"getfile", b"getsourcefile")),
+    *(rb"""%b(?<=["'/\\]%b)["'/\\]""" % (it, it) for it in (b"exercises", b"solutions")),
+]
 
 
 @lru_cache(maxsize=256)
@@ -27,7 +29,7 @@ def top_level(source: bytes) -> dict[ast.stmt, str]:
 @lru_cache(maxsize=256)
 def is_indirect(source: bytes) -> bool:
     """Whether it may depend on more than reading it can show."""
-    return bool(_INDIRECT.search(source))
+    return any(re.search(each, source) for each in _INDIRECT)
 
 
 def imported_files(name: str, source: bytes) -> Iterator[str]:

@@ -15,7 +15,6 @@ from grader.hashing import fingerprint
 from grader.storage import files_in
 
 _SUPPORT = f"{EXERCISES}/{SUPPORT}/"
-_LEAVES_ITS_FOLDER = re.compile(rb"from\s+\.\.|\bexercises\b")
 
 _Files = dict[str, Path]  # by their names, which start at the course's folder
 
@@ -85,7 +84,7 @@ def _data_named_in(course: Course, user: str, source: bytes) -> Iterator[str]:
 @lru_cache(maxsize=256)
 def _leaves_its_folder(source: bytes) -> bool:
     """Whether it may import from outside. Few files do, and parsing the others would be slow."""
-    return bool(_LEAVES_ITS_FOLDER.search(source))
+    return EXERCISES.encode() in source or bool(re.search(rb"from\s+\.\.", source))
 
 
 def _under(course: Course, place: str) -> _Files:
