@@ -1,6 +1,7 @@
 """Work is never lost."""
 
 import json
+import os
 
 import msgspec
 import pytest
@@ -62,7 +63,10 @@ def with_another_stub(files, old, new):
 def test_through_a_new_stub_and_the_next_assignment(visit, files_of, tmp_path):
     student, site = visit(with_python=False), tmp_path / "host" / "teaching" / "sgd"
     student.writes("# mine")
+    # HTTP dates a file to the second, and both releases may fall within one.
+    later = (site / "index.html").stat().st_mtime + 2
     publish_site(with_another_stub(files_of("hw1"), "YOUR CODE HERE", "WRITE HERE"), site)
+    os.utime(site / "index.html", (later, later))
     student.page.evaluate("dispatchEvent(new Event('focus'))")
     student.awaits("#notices", "a new release")
     student.page.get_by_role("button", name="Reload").click()
