@@ -14,7 +14,7 @@ _CRASHES = {139: SEGMENTATION_FAULT, 140: STACK_OVERFLOW}  # by the statuses in 
 
 
 class WasmLauncher(SpawnLauncher):
-    is_native = False
+    repeats_failures, is_native = True, False
     _made: tuple[object, Path] | None = None  # the last image, and what it was made for
 
     def prepare(self) -> None:

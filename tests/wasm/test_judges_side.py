@@ -7,6 +7,8 @@ import pytest
 from grader.errors import UsageError
 from grader.running import launchers
 from grader.running.shortfalls import shortfall_behind
+from grader.running.spawning import SpawnLauncher
+from grader.running.wasm import WasmLauncher
 from grader.submission.program import Program
 from grader.worker import trees
 from grader.worker.loader import Loader
@@ -15,6 +17,10 @@ from grader.worker.wasm import INTEGERS, OLDER_NUMPY
 from tests.answers import only, submission
 
 ONE = only("squared_loss")
+
+
+def test_a_failure_is_repeated_in_a_new_worker_in_check_too():
+    assert WasmLauncher.repeats_failures and not SpawnLauncher.repeats_failures
 
 
 def test_webassembly_confines_where_the_system_cannot(monkeypatch):
