@@ -36,12 +36,12 @@ class Upload:
 def offer_upload(out: Path, roster: Roster, records: list[Record]) -> Upload:
     """Its grades are remembered before the sheet is written, so none can be uploaded unknown."""
     book, claims = roster.book, roster.claims_by_row(records)
-    changed = changed_grades(out, roster, claims)
+    stored, offered = _read(out), grades_to_upload(book, claims)
+    history = stored.columns.get(book.column_key)
+    changed = _changed(out, roster, claims, history, offered)
     kept = {row: each for row, each in changed.items() if each.choice != "replace"}
-    grades = {row: it for row, it in grades_to_upload(book, claims).items() if row not in kept}
+    grades = {row: it for row, it in offered.items() if row not in kept}
     if book.grades:  # a class list has none
-        stored = _read(out)
-        history = stored.columns.get(book.column_key)
         stored.columns[book.column_key] = with_upload(book, history, grades)
         write_if_changed(out / _FILE, msgspec.json.encode(stored) + b"\n")
     return Upload(
@@ -53,12 +53,19 @@ def offer_upload(out: Path, roster: Roster, records: list[Record]) -> Upload:
 
 def changed_grades(out: Path, roster: Roster, claims: Claims) -> dict[int, ChangedGrade]:
     """By row. Those that the instructor has decided on are among them."""
+    history = _read(out).columns.get(roster.book.column_key)
+    return _changed(out, roster, claims, history, grades_to_upload(roster.book, claims))
+
+
+def _changed(
+    out: Path, roster: Roster, claims: Claims, history: History | None, grades: dict[int, float]
+) -> dict[int, ChangedGrade]:
     book = roster.book
-    changed = changed_rows(book, _read(out).columns.get(book.column_key))
+    changed = changed_rows(book, history)
     decided = _decisions(out / CLASS, roster)
     # A grade to keep stays out whatever the roster shows, since that may be an old one.
     changed |= {row for row, each in decided.items() if each.keep}
-    grades, found = grades_to_upload(book, claims), {}
+    found = {}
     for person in book.people:
         row = person.row
         if row in changed and row in grades:

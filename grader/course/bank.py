@@ -129,8 +129,12 @@ def file_name(course: Course, module: str, draw: str) -> str:
     return f"{module}-{draw}-{fingerprint(own, *others)}.msgpack"
 
 
+def shipped_folders(course: Course) -> list[Path]:
+    return [each / EXERCISES / SHIPPED for each in course.folders]
+
+
 def _read(course: Course, name: str) -> ModuleCases | None:
-    for folder in (*(each / EXERCISES / SHIPPED for each in course.folders), cache_folder()):
+    for folder in (*shipped_folders(course), cache_folder()):
         with suppress(OSError, msgspec.DecodeError):
             return msgspec.msgpack.decode((folder / name).read_bytes(), type=ModuleCases)
     return None

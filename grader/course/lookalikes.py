@@ -16,7 +16,7 @@ import msgspec
 import numpy as np
 
 from grader.course import bank
-from grader.course.course import EXERCISES, Course, Module
+from grader.course.course import Course, Module
 from grader.course.scaling import Factor, fit_factor
 from grader.course.support import checks_version
 from grader.course.symptoms import Attempt, Attempts
@@ -71,20 +71,15 @@ class Tables(msgspec.Struct):
 def read_tables(course: Course, module: Module) -> list[Tables]:
     """Every stored copy. The one in the cache comes first, since it is the newer."""
     name = file_name(course, module)
-    return _read_all(folder / name for folder in (cache_folder(), *_shipped(course)))
+    return _read_all(folder / name for folder in (cache_folder(), *bank.shipped_folders(course)))
 
 
 def earlier_tables(course: Course, module: Module) -> list[Tables]:
     """Those that came with the course and the latest in the cache, for whatever checks."""
     pattern = f"{module.name}-mistakes-*.msgpack"
     cached = sorted(cache_folder().glob(pattern), key=lambda path: path.stat().st_mtime)
-    return _read_all(
-        [*cached[-1:], *(it for each in _shipped(course) for it in each.glob(pattern))]
-    )
-
-
-def _shipped(course: Course) -> list[Path]:
-    return [each / EXERCISES / bank.SHIPPED for each in course.folders]
+    shipped = (path for folder in bank.shipped_folders(course) for path in folder.glob(pattern))
+    return _read_all([*cached[-1:], *shipped])
 
 
 def _read_all(paths: Iterable[Path]) -> list[Tables]:

@@ -73,9 +73,8 @@ def read_declarations(path: Path) -> tuple[float, list[Exercise]]:
     # A file without exercises is a student's own test, and may have syntax errors.
     if b"Exercise(" not in text:
         return position, exercises
-    for statement in (
-        top_level(text) or ast.parse(text, path).body
-    ):  # the second says what is broken
+    # A broken file has no statements. Parsing it under its name raises the error to show.
+    for statement in top_level(text) or ast.parse(text, path).body:
         match statement:
             case ast.Assign(targets=[ast.Name("POSITION")], value=value):
                 position = ast.literal_eval(value)

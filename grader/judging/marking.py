@@ -75,13 +75,9 @@ class Marker:
         self._cache = TrialCache() if remember else None
 
     def mark(
-        self,
-        submission: Submission,
-        student: str,
-        exercises: tuple[Exercise, ...] | None = None,
-        cache: TrialCache | None = None,
+        self, submission: Submission, student: str, exercises: tuple[Exercise, ...] | None = None
     ) -> Record:
-        return self.mark_in_detail(submission, student, exercises, cache).record
+        return self.mark_in_detail(submission, student, exercises).record
 
     def mark_in_detail(
         self,

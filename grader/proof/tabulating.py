@@ -45,8 +45,9 @@ _Row = tuple[int, ...]  # the places of its mistakes among those that have a dia
 class _Block:
     """The columns of one run: a cell for each of its checks on each of its cases."""
 
-    def __init__(self, group: Group, case_set: CaseSet, version: str) -> None:
+    def __init__(self, group: Group, case_set: CaseSet, version: str, package: str) -> None:
         self.version, self._group, self._case_set = version, group, case_set
+        self._package = package  # of the solutions
         keys = [
             [lookalikes.key_of(it.name, case) for it in group.checks] for case in case_set.cases
         ]
@@ -58,7 +59,7 @@ class _Block:
     def of_mistake(self, answer: Answer, cases: int | None = None) -> np.ndarray:
         """In this process, which is far quicker than a worker. The code is the author's own."""
         seed_everything()
-        loaded, check, row = _loaded(answer), self._group.checks[0], self._empty()
+        loaded, check, row = _loaded(answer, self._package), self._group.checks[0], self._empty()
         for number, case in enumerate(self._case_set.cases[:cases]):
             outcome = try_here(check, loaded, self._case_set.given[number], case)
             key = number, outcome.seen, outcome.raised and outcome.raised.kind
@@ -117,12 +118,14 @@ def _blocks(course: Course, exercise: Exercise) -> list[_Block]:
     code = CourseCode(bank)
     catalogue = files_digest([*solution_with_imports(course, module.name), module.mistakes])
     shared = catalogue, code.of_symptoms(exercise)
-    return [
-        _Block(group, case_set, digest((shared, code.of_checks(module.name, group.checks)), 16))
-        for group in Group.all_of(checks_of(course, exercise))
-        if not group.checks[0].cases.statistical
-        if (case_set := bank.case_set(group.checks[0])).cases
-    ]
+    package = Mount(tuple(str(each / SOLUTIONS) for each in course.folders)).mount()
+    blocks = []
+    for group in Group.all_of(checks_of(course, exercise)):
+        case_set = bank.case_set(group.checks[0])
+        if case_set.cases and not group.checks[0].cases.statistical:
+            version = digest((shared, code.of_checks(module.name, group.checks)), 16)
+            blocks.append(_Block(group, case_set, version, package))
+    return blocks
 
 
 def _recorded(
@@ -186,10 +189,9 @@ def _combined(mistakes: list[Answer], row: _Row) -> Answer:
     return replace(mistakes[row[0]], entry=entry)
 
 
-def _loaded(answer: Answer) -> Any:
-    """It stands among the solutions, since it may import another module's."""
-    solutions = Mount(tuple(str(each / SOLUTIONS) for each in answer.course.folders))
-    namespace: dict[str, Any] = {"__name__": __name__, "__package__": solutions.mount()}
+def _loaded(answer: Answer, package: str) -> Any:
+    """It stands in the solutions' package, since it may import another module's."""
+    namespace: dict[str, Any] = {"__name__": __name__, "__package__": package}
     with suppress(Exception):  # then every attempt raises
         exec(answer.code, namespace)
     return namespace.get(answer.exercise.name)
